@@ -1,0 +1,17 @@
+// Facts fixed when the program was built.
+#pragma once
+
+namespace histofw {
+
+struct BuildInfo {
+  const char* version;
+  const char* commit;
+  const char* build_type;
+  const char* compiler;
+  const char* cuda_toolkit;  // empty in a build without one
+  bool optimised;
+};
+
+extern const BuildInfo build_info;
+
+}  // namespace histofw

@@ -1,0 +1,69 @@
+#include "support/key.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "support/errors.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+template <class Number>
+Value checked_number(const Key& key, std::optional<Number> number, std::string_view text,
+                     std::string_view kind) {
+  if (!number || Value(*number) < key.parameter.minimum || key.parameter.maximum < Value(*number)) {
+    throw UsageError(fmt::format("{} must be {} from {}, not {}", key.name(), kind,
+                                 key.accepted_values(), in_quotes(text)));
+  }
+  return *number;
+}
+
+}  // namespace
+
+Value Key::parse(std::string_view text) const {
+  if (is_boolean()) {
+    if (const auto flag = parse_boolean(text)) return *flag;
+    throw UsageError(fmt::format("{} must be true or false, not {}", name(), in_quotes(text)));
+  }
+  if (std::holds_alternative<std::int64_t>(parameter.default_value)) {
+    return checked_number(*this, parse_whole(text), text, "a whole number");
+  }
+  if (is_duration) return checked_number(*this, parse_seconds(text), text, "a time");
+  if (std::holds_alternative<double>(parameter.default_value)) {
+    return checked_number(*this, parse_real(text), text, "a number");
+  }
+  if (parameter.choices.empty()) return std::string(text);
+  for (const std::string& choice : parameter.choices) {
+    if (same_name(choice, trimmed(text))) return choice;
+  }
+  throw UsageError(fmt::format("{} cannot be {}{}", name(), in_quotes(text),
+                               suggestion(text, parameter.choices)));
+}
+
+std::string Key::accepted_values() const {
+  if (is_boolean()) return "true|false";
+  if (std::holds_alternative<std::string>(parameter.default_value)) {
+    return fmt::format("{}", fmt::join(parameter.choices, "|"));
+  }
+  return fmt::format("{0}{2} to {1}{2}", format_value(parameter.minimum),
+                     format_value(parameter.maximum), is_duration ? "s" : "");
+}
+
+const Key* find_key(const std::vector<Key>& keys, std::string_view name) {
+  const auto found = std::find_if(keys.begin(), keys.end(),
+                                  [&](const Key& key) { return same_name(key.name(), name); });
+  return found == keys.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> key_names(const std::vector<Key>& keys) {
+  std::vector<std::string> names;
+  names.reserve(keys.size());
+  for (const Key& key : keys) names.push_back(key.name());
+  return names;
+}
+
+}  // namespace histofw

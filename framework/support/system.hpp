@@ -1,0 +1,17 @@
+// What this process may use, with the limits of a container or a Slurm job applied.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace histofw {
+
+int usable_cores();
+std::uint64_t available_memory();
+std::uint64_t last_level_cache_bytes();
+std::string cpu_model();
+
+// Throws UsageError if `count` things of `bytes_each` do not fit in the available memory.
+void require_memory(const std::string& what, std::uint64_t count, std::uint64_t bytes_each = 1);
+
+}  // namespace histofw

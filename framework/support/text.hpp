@@ -1,0 +1,41 @@
+// Numbers and names as people write and read them. Nothing here depends on the locale.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace histofw {
+
+// Decimal, with an optional k, M, G or T in either case. Empty on overflow too.
+std::optional<std::int64_t> parse_whole(std::string_view text);
+// Finite numbers only.
+std::optional<double> parse_real(std::string_view text);
+// A number with ms, s, m, min or h; a bare number is seconds.
+std::optional<double> parse_seconds(std::string_view text);
+std::optional<bool> parse_boolean(std::string_view text);
+
+std::string_view trimmed(std::string_view text);
+bool same_name(std::string_view left, std::string_view right);
+
+// Control characters and invalid UTF-8 become escapes, so the text stays on one line.
+std::string printable(std::string_view text);
+// Printable, cut to a readable length and put in single quotes.
+std::string in_quotes(std::string_view text);
+// One word for a POSIX shell.
+std::string shell_word(std::string_view text);
+
+// The candidate that `name` is a likely misspelling of.
+std::optional<std::string> near_name(std::string_view name,
+                                     const std::vector<std::string>& candidates);
+// "; did you mean 'x'?" for a likely misspelling, or else a list of the candidates.
+std::string suggestion(std::string_view name, const std::vector<std::string>& candidates);
+
+// Four significant digits or more, never with an exponent.
+std::string format_figure(double value);
+std::string format_bytes(std::uint64_t bytes);
+std::string format_duration(double seconds);
+
+}  // namespace histofw
