@@ -18,6 +18,8 @@ class TextFile {
   std::optional<std::string_view> next_line();
   // Of the line that next_line gave last, from 1.
   std::size_t line_number() const { return line_number_; }
+  // Whether that line ran into the end of the file without a line end.
+  bool is_unterminated() const { return position_ > text_.size(); }
   std::size_t bytes() const { return text_.size(); }
 
   // Throws UsageError as "name:line: message".

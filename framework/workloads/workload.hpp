@@ -42,6 +42,8 @@ class Workload {
   virtual std::string name() const = 0;
   // Its input keys, among them file_key() and, if it has generators, generate_key().
   virtual std::vector<Key> keys() const = 0;
+  // The keys of Instance::facts(), which tables may use.
+  virtual std::vector<std::string> fact_names() const = 0;
   // The measured limit that bounds Work::bytes on a GPU: "deviceRead" or "deviceCopy". Empty where
   // memory bandwidth is not the bound, on the host either.
   virtual std::string device_limit() const = 0;

@@ -15,6 +15,7 @@ namespace {
 class HistogramWorkload final : public Workload {
  public:
   std::string name() const override { return Histogram::workload; }
+  std::vector<std::string> fact_names() const override { return {"bins", "length"}; }
   std::string device_limit() const override { return "deviceRead"; }
 
   std::vector<Key> keys() const override {

@@ -1,0 +1,117 @@
+#include "experiment/case.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <numeric>
+#include <sstream>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+constexpr std::int64_t max_devices = 64;
+
+Settings with_defaults(Settings given, const std::vector<Key>& keys,
+                       Key::Source source = Key::Source::any) {
+  for (const Key& key : keys) {
+    if (key.source == Key::Source::any || key.source == source) {
+      given.emplace(key.name(), key.parameter.default_value);
+    }
+  }
+  return given;
+}
+
+// Empty for "auto".
+std::vector<int> listed_devices(const Settings& params) {
+  const std::string text = Parameters(params).choice("devices");
+  std::vector<int> ids;
+  if (same_name(text, "auto")) return ids;
+  std::istringstream parts(text + ",");
+  for (std::string part; std::getline(parts, part, ',');) {
+    const auto id = parse_whole(part);
+    if (!id || *id < 0 || *id >= max_devices || std::ssize(ids) == max_devices) {
+      throw UsageError(fmt::format("devices takes GPU numbers with commas, such as 0,1, not {}",
+                                   in_quotes(text)));
+    }
+    ids.push_back(static_cast<int>(*id));
+  }
+  return ids;
+}
+
+void complete_devices(Settings& params, const Settings& given) {
+  const std::int64_t listed = std::ssize(listed_devices(params));
+  const auto gpus = params.find("gpus");
+  if (listed == 0 || gpus == params.end()) return;
+  if (!given.contains("gpus")) gpus->second = listed;
+  if (std::get<std::int64_t>(gpus->second) > listed) {
+    throw UsageError(
+        fmt::format("gpus is {}, but devices lists only {}", format_value(gpus->second), listed));
+  }
+}
+
+}  // namespace
+
+Record Case::blank_record() const {
+  Record record;
+  record.workload = workload->name();
+  record.algorithm = plugin->name;
+  record.placement = placement_name(plugin->placement);
+  record.params = params;
+  record.input = input.values;
+  record.measure = measure;
+  return record;
+}
+
+const std::vector<Key>& measure_keys() {
+  constexpr double week = 604800;
+  static const std::vector<Key> keys = {
+      {Parameter::choice("metric", "kernel", {"kernel", "total"}, "Time that sampling must settle")},
+      {Parameter::choice("cache", "cold", {"cold", "hot"}, "cold flushes L2 before each run")},
+      {Parameter::integer("samples", 0, 0, 100000, "Samples to take; 0 goes on until settled")},
+      {Parameter::real("timeBudget", 2, 0, week, "Time after which a case takes no new sample"),
+       Key::Source::any, true},
+      {Parameter::real("timeout", 600, 0.001, week, "Time after which a case is killed"),
+       Key::Source::any, true},
+      {Parameter::integer("memoryLimit", 0, 0, std::int64_t{1} << 50,
+                          "Bytes that the worker may hold; 0 is all that is available")},
+  };
+  return keys;
+}
+
+std::vector<Key> device_keys(bool multi_gpu) {
+  std::vector<Key> keys;
+  if (multi_gpu) {
+    keys.push_back({Parameter::integer("gpus", 1, 1, max_devices, "GPUs to split the input over")});
+  }
+  keys.push_back({Parameter::choice(
+      "devices", "auto", {},
+      multi_gpu ? "Which GPUs, such as 0,1; one may be named twice" : "Which GPU, such as 1")});
+  return keys;
+}
+
+std::vector<int> device_ids(const Settings& params) {
+  if (!params.contains("devices")) return {};
+  std::vector<int> ids = listed_devices(params);
+  const bool automatic = ids.empty();
+  ids.resize(params.contains("gpus") ? Parameters(params).integer("gpus") : 1);
+  if (automatic) std::iota(ids.begin(), ids.end(), 0);
+  return ids;
+}
+
+Case make_case(const Workload& workload, const Plugin& plugin, const Settings& params,
+               const Settings& input, const Settings& measure) {
+  const auto source = input.contains("generate") ? Key::Source::generate : Key::Source::file;
+  Case made{&workload,
+            &plugin,
+            with_defaults(params, plugin.keys),
+            {with_defaults(input, workload.keys(), source), {}},
+            with_defaults(measure, measure_keys())};
+  workload.complete(made.input.values, input);
+  if (made.params.contains("devices")) complete_devices(made.params, params);
+  return made;
+}
+
+}  // namespace histofw

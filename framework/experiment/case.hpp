@@ -1,0 +1,38 @@
+// One algorithm, with one value for each parameter, on one input.
+#pragma once
+
+#include <vector>
+
+#include "experiment/catalog.hpp"
+#include "experiment/node.hpp"
+#include "support/key.hpp"
+#include "support/settings.hpp"
+#include "workloads/workload.hpp"
+
+namespace histofw {
+
+struct Case {
+  const Workload* workload = nullptr;
+  const Plugin* plugin = nullptr;  // points into the catalog
+  Settings params;
+  InputSpec input;
+  Settings measure;
+  NodePtr origin = command_line_text("");  // where its input is named, for messages
+
+  // A record that says which case this is, and nothing else yet.
+  Record blank_record() const;
+};
+
+// The keys under `measure:`.
+const std::vector<Key>& measure_keys();
+
+// The parameters that the host adds to a GPU plugin's own.
+std::vector<Key> device_keys(bool multi_gpu);
+// The CUDA devices that `params` selects; none for a CPU plugin.
+std::vector<int> device_ids(const Settings& params);
+
+// Fills in the defaults. Throws UsageError for values that make no sense together.
+Case make_case(const Workload& workload, const Plugin& plugin, const Settings& params,
+               const Settings& input, const Settings& measure);
+
+}  // namespace histofw

@@ -1,0 +1,124 @@
+#include "experiment/document.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <utility>
+
+#include "experiment/table_reader.hpp"
+#include "experiment/yaml_reader.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+constexpr std::size_t max_exclusions = 1000;
+
+void append_assignments(Layer& layer, const Node& map, std::string_view what,
+                        Assignment::Scope scope) {
+  for (const Node::Entry& entry : map.as_map(what)) layer.push_back({scope, entry.key, entry.value});
+}
+
+std::vector<Layer> read_inputs(const NodePtr& node) {
+  std::vector<Layer> inputs;
+  for (const NodePtr& alternative : one_or_many(node, "input")) {
+    append_assignments(inputs.emplace_back(), *alternative, "input", Assignment::Scope::input);
+  }
+  return inputs;
+}
+
+std::vector<std::vector<NodePtr>> read_zips(const NodePtr& node) {
+  if (node->kind != Node::Kind::list) {
+    node->fail("zip takes the names of keys that move together, such as [blockSize, privCopies]");
+  }
+  const std::vector<NodePtr> items = one_or_many(node, "zip");
+  if (items.front()->kind != Node::Kind::list) return {items};
+  std::vector<std::vector<NodePtr>> zips;
+  zips.reserve(items.size());
+  for (const NodePtr& names : items) zips.push_back(one_or_many(names, "zip"));
+  return zips;
+}
+
+void read_into_block(Block& block, const Node::Entry& entry) {
+  const auto is = [&](std::string_view name) { return same_name(entry.key->text, name); };
+  if (is("workload")) {
+    block.workload = entry.value;
+  } else if (is("algorithm")) {
+    block.algorithms = entry.value;
+  } else if (is("input")) {
+    block.inputs = read_inputs(entry.value);
+  } else if (is("measure")) {
+    append_assignments(block.assignments, *entry.value, "measure", Assignment::Scope::measure);
+  } else if (is("params")) {
+    append_assignments(block.assignments, *entry.value, "params", Assignment::Scope::params);
+  } else if (is("zip")) {
+    block.zips = read_zips(entry.value);
+  } else if (is("exclude")) {
+    block.exclusions =
+        entry.value->kind == Node::Kind::list ? entry.value->items : std::vector{entry.value};
+    if (block.exclusions.size() > max_exclusions) {
+      entry.key->fail(fmt::format("exclude has over {} entries, which is the limit", max_exclusions));
+    }
+  } else {
+    block.assignments.push_back({Assignment::Scope::any, entry.key, entry.value});
+  }
+}
+
+// A map at the top level that exists only to be merged elsewhere.
+bool is_template(const Node::Entry& entry) {
+  const auto nearest = near_name(entry.key->text, {"input", "measure", "params", "exclude"});
+  return entry.value->is_aliased && entry.value->kind == Node::Kind::map && !nearest &&
+         !entry.value->find("from");
+}
+
+}  // namespace
+
+Document read_document(const NodePtr& root) {
+  Document document;
+  document.top.where = root;
+  for (const Node::Entry& entry : root->as_map("an experiment file")) {
+    const std::string& key = entry.key->text;
+    if (same_name(key, "name")) {
+      document.name = entry.value->as_text("name");
+    } else if (same_name(key, "table")) {
+      document.tables = read_tables(entry.value);
+    } else if (same_name(key, "cases")) {
+      for (const NodePtr& item : one_or_many(entry.value, "cases")) {
+        Block& block = document.cases.emplace_back();
+        block.where = item;
+        for (const Node::Entry& inner : item->as_map("a case")) read_into_block(block, inner);
+      }
+    } else if (!is_template(entry)) {
+      read_into_block(document.top, entry);
+    }
+  }
+  if (document.cases.empty()) document.cases.emplace_back().where = root;
+  return document;
+}
+
+const std::vector<std::string>& structure_keys() {
+  static const std::vector<std::string> keys = {"name",    "workload", "input",   "measure",
+                                                "cases",   "table",    "algorithm", "params",
+                                                "exclude", "zip"};
+  return keys;
+}
+
+Assignment command_line_assignment(const std::string& name, const std::string& value,
+                                   bool is_flag) {
+  using Scope = Assignment::Scope;
+  constexpr std::array<std::pair<std::string_view, Scope>, 3> prefixes{
+      {{"input.", Scope::input}, {"measure.", Scope::measure}, {"params.", Scope::params}}};
+  Assignment assignment{Scope::any, command_line_text(name), command_line_text(value), is_flag};
+  for (const auto& [prefix, scope] : prefixes) {
+    if (!same_name(name.substr(0, prefix.size()), prefix)) continue;
+    assignment.scope = scope;
+    assignment.key = command_line_text(name.substr(prefix.size()));
+  }
+  if ((value.starts_with('[') && value.ends_with(']')) ||
+      (value.starts_with('{') && value.ends_with('}'))) {
+    assignment.value = parse_yaml(value, "");
+  }
+  return assignment;
+}
+
+}  // namespace histofw

@@ -1,0 +1,195 @@
+#include "experiment/experiment.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "experiment/axis.hpp"
+#include "experiment/grid.hpp"
+#include "experiment/stray_keys.hpp"
+#include "experiment/table_reader.hpp"
+#include "results/table_spec.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+// Removes the assignment of `name` from `overrides`, and gives its value.
+NodePtr take_override(Layer& overrides, std::string_view name) {
+  NodePtr value;
+  std::erase_if(overrides, [&](const Assignment& assignment) {
+    if (assignment.scope != Assignment::Scope::any || !same_name(assignment.name(), name)) {
+      return false;
+    }
+    if (value) throw UsageError(fmt::format("{} is given twice", name));
+    value = assignment.value;
+    return true;
+  });
+  return value;
+}
+
+NodePtr first_given(std::initializer_list<NodePtr> nodes) {
+  const auto* found =
+      std::find_if(nodes.begin(), nodes.end(), [](const NodePtr& node) { return node != nullptr; });
+  return found == nodes.end() ? nullptr : *found;
+}
+
+// Calls find(node's text), and blames the node for a UsageError.
+template <class Find>
+decltype(auto) find_named(const Node& node, std::string_view what, const Find& find) {
+  const std::string& name = node.as_text(what);
+  try {
+    return find(name);
+  } catch (const UsageError& error) {
+    node.fail(error.what());
+  }
+}
+
+class Expander {
+ public:
+  Expander(const Document& document, Layer overrides, const Catalog& catalog)
+      : document_(document),
+        overrides_(std::move(overrides)),
+        catalog_(catalog),
+        workload_override_(take_override(overrides_, "workload")),
+        algorithm_override_(take_override(overrides_, "algorithm")) {}
+
+  void add_block(const Block& block) {
+    const NodePtr named = first_given({workload_override_, block.workload, document_.top.workload});
+    const Workload& workload =
+        named ? find_named(*named, "workload", find_workload) : *all_workloads().front();
+    usage_.workloads.insert(&workload);
+    NodePtr algorithms =
+        first_given({algorithm_override_, block.algorithms, document_.top.algorithms});
+    if (!algorithms) {
+      if (block.where->line != 0 && !lacks_algorithm_) lacks_algorithm_ = block.where;
+      algorithms = command_line_text(default_algorithm);
+    }
+    for (const NodePtr& name : one_or_many(algorithms, "algorithm")) {
+      const Plugin& plugin = find_named(*name, "algorithm", [&](const auto& text) -> const Plugin& {
+        return catalog_.find(workload.name(), text);
+      });
+      usage_.plugins.insert(&plugin);
+      for (const Layer& shared_input : document_.top.inputs) {
+        for (const Layer& own_input : block.inputs) {
+          add_grid(block, {workload,
+                           plugin,
+                           {&document_.top.assignments, &shared_input, &block.assignments,
+                            &own_input, &overrides_},
+                           usage_.understood});
+        }
+      }
+    }
+  }
+
+  std::vector<std::string> check_names() {
+    usage_.algorithms_are_overridden = algorithm_override_ != nullptr;
+    std::vector<std::string> notes = check_stray_keys(document_, overrides_, usage_, catalog_);
+    if (lacks_algorithm_) lacks_algorithm_->fail("'algorithm' is missing");
+    return notes;
+  }
+
+  const KeyUsage& usage() const { return usage_; }
+
+  std::vector<Case> cases(const std::filesystem::path& folder) const {
+    std::vector<Case> all;
+    for (const auto& [grid, where] : grids_) grid.append_cases(all, folder, *where);
+    return all;
+  }
+
+ private:
+  void add_grid(const Block& block, Grid grid) {
+    for (const Block* level : {&document_.top, &block}) {
+      for (const auto& names : level->zips) grid.zip(names, usage_.understood);
+      for (const NodePtr& pattern : level->exclusions) grid.exclude(*pattern, usage_.understood);
+    }
+    points_ += grid.size();
+    if (points_ > max_cases) refuse_too_many_cases(*block.where);
+    grids_.emplace_back(std::move(grid), block.where);
+  }
+
+  const Document& document_;
+  Layer overrides_;
+  const Catalog& catalog_;
+  NodePtr workload_override_;
+  NodePtr algorithm_override_;
+  NodePtr lacks_algorithm_;
+  KeyUsage usage_;
+  std::vector<std::pair<Grid, NodePtr>> grids_;
+  std::size_t points_ = 0;
+};
+
+// Drops repeated cases, and moves each case up to the others of its input.
+std::vector<Case> distinct_and_grouped(std::vector<Case> cases) {
+  const auto input_of = [](const Case* one) {
+    return std::tie(one->workload, one->input.values, one->input.path.native());
+  };
+  const auto by_input = [&](const Case* left, const Case* right) {
+    return input_of(left) < input_of(right);
+  };
+  const auto by_rest = [](const Case* left, const Case* right) {
+    return std::tie(left->plugin, left->params, left->measure) <
+           std::tie(right->plugin, right->params, right->measure);
+  };
+  struct Group {
+    std::set<const Case*, decltype(by_rest)> seen;
+    std::vector<Case*> members;
+  };
+  std::map<const Case*, std::size_t, decltype(by_input)> group_of(by_input);
+  std::vector<Group> groups;
+  for (Case& one : cases) {
+    const auto [entry, is_new] = group_of.emplace(&one, groups.size());
+    Group& group = is_new ? groups.emplace_back() : groups[entry->second];
+    if (group.seen.insert(&one).second) group.members.push_back(&one);
+  }
+  std::vector<Case> ordered;
+  for (const Group& group : groups) {
+    for (Case* member : group.members) ordered.push_back(std::move(*member));
+  }
+  return ordered;
+}
+
+void check_tables(const NodePtr& tables, const KeyUsage& usage, const Catalog& catalog) {
+  std::vector<std::string> keys = key_names(measure_keys());
+  std::vector<std::string> algorithms;
+  const auto add = [&](const std::vector<std::string>& names) {
+    keys.insert(keys.end(), names.begin(), names.end());
+  };
+  for (const Workload* workload : usage.workloads) {
+    add(key_names(input_keys(*workload)));
+    add(workload->fact_names());
+  }
+  for (const Plugin& plugin : catalog.plugins) {
+    if (plugin.defect && usage.plugins.contains(&plugin)) return;  // its keys are unknown
+    add(key_names(plugin.keys));
+    algorithms.push_back(plugin.name);
+  }
+  check_table_names(tables, keys, algorithms);
+}
+
+}  // namespace
+
+Experiment expand_experiment(const NodePtr& root, const std::filesystem::path& folder,
+                             const Layer& overrides, const Catalog& catalog) {
+  auto no_file = std::make_shared<Node>();
+  no_file->kind = Node::Kind::map;
+  const Document document = read_document(root ? root : no_file);
+  Layer other_overrides = overrides;
+  const NodePtr name = take_override(other_overrides, "name");
+
+  Expander expander(document, std::move(other_overrides), catalog);
+  for (const Block& block : document.cases) expander.add_block(block);
+  Experiment experiment{name ? name->as_text("name") : document.name, {}, document.tables,
+                        expander.check_names()};
+  if (!document.tables.empty()) check_tables(root->find("table"), expander.usage(), catalog);
+  experiment.cases = distinct_and_grouped(expander.cases(folder));
+  if (experiment.cases.empty()) document.top.where->fail("exclude leaves no case to run");
+  return experiment;
+}
+
+}  // namespace histofw

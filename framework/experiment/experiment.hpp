@@ -1,0 +1,25 @@
+// From an experiment file and the command line to a validated list of cases.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiment/case.hpp"
+#include "experiment/document.hpp"
+
+namespace histofw {
+
+struct Experiment {
+  std::string name;
+  std::vector<Case> cases;  // those that share an input are adjacent
+  std::vector<TableSpec> tables;
+  std::vector<std::string> notes;
+};
+
+// `root` is the experiment file, or null for flags alone; its paths are relative to `folder`.
+// `overrides` come from the command line. Throws UsageError. Opens no input file.
+Experiment expand_experiment(const NodePtr& root, const std::filesystem::path& folder,
+                             const Layer& overrides, const Catalog& catalog);
+
+}  // namespace histofw

@@ -1,0 +1,218 @@
+#include "experiment/grid.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "experiment/axis.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+using Scope = Assignment::Scope;
+
+bool chooses_source(const Key& key) { return key.name() == "file" || key.name() == "generate"; }
+
+bool names_algorithm(const NodePtr& names, const Plugin& plugin) {
+  const std::vector<NodePtr> items = one_or_many(names, "algorithm");
+  return std::any_of(items.begin(), items.end(), [&](const NodePtr& name) {
+    return same_name(name->as_text("algorithm"), plugin.name);
+  });
+}
+
+}  // namespace
+
+const std::vector<Key>& input_keys(const Workload& workload) {
+  static std::map<const Workload*, std::vector<Key>> known;
+  const auto found = known.find(&workload);
+  return found != known.end() ? found->second : known[&workload] = workload.keys();
+}
+
+Grid::Grid(const Workload& workload, const Plugin& plugin, const std::vector<const Layer*>& layers,
+           std::set<const Node*>& understood)
+    : workload_(&workload), plugin_(&plugin) {
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    for (const Assignment& assignment : *layers[layer]) {
+      const Target target = resolve(assignment.name(), assignment.scope);
+      if (target.key) add_axis({target, &assignment, layer});
+      // A plugin that did not load cannot say what its parameters are.
+      if (!target.key && plugin.defect && assignment.may_be(Scope::params) && !assignment.is_flag &&
+          !near_name(assignment.name(), structure_keys())) {
+        understood.insert(assignment.key.get());
+      }
+    }
+  }
+  drop_keys_of_other_source(understood);
+  for (const Axis& axis : axes_) understood.insert(axis.assignment->key.get());
+
+  std::vector<Axis> latest;
+  for (const Axis& axis : axes_) {
+    const auto same = std::find_if(latest.begin(), latest.end(), [&](const Axis& earlier) {
+      return earlier.target.key == axis.target.key;
+    });
+    (same == latest.end() ? latest.emplace_back() : *same) = axis;
+  }
+  axes_ = std::move(latest);
+  for (std::size_t index = 0; index < axes_.size(); ++index) {
+    axes_[index].values = axis_values(*axes_[index].target.key, axes_[index].assignment->value);
+    axes_[index].leader = index;
+  }
+}
+
+Grid::Target Grid::resolve(std::string_view name, Scope scope) const {
+  for (const auto& [candidate, keys] : {std::pair{Scope::input, &input_keys(*workload_)},
+                                        std::pair{Scope::measure, &measure_keys()},
+                                        std::pair{Scope::params, &plugin_->keys}}) {
+    if (scope != Scope::any && scope != candidate) continue;
+    if (const Key* key = find_key(*keys, name)) return {candidate, key};
+  }
+  return {scope, nullptr};
+}
+
+void Grid::add_axis(const Axis& axis) {
+  for (const Axis& earlier : axes_) {
+    if (earlier.layer != axis.layer) continue;
+    const Node& key = *axis.assignment->key;
+    if (earlier.target.key == axis.target.key) {
+      key.fail(fmt::format("{} is given twice{}", axis.target.key->name(),
+                           key.line == 0 ? ""
+                                         : fmt::format(", on lines {} and {}",
+                                                       earlier.assignment->key->line, key.line)));
+    }
+    if (chooses_source(*earlier.target.key) && chooses_source(*axis.target.key)) {
+      key.fail("an input is either a file or generated; give only one of them");
+    }
+  }
+  axes_.push_back(axis);
+}
+
+void Grid::drop_keys_of_other_source(std::set<const Node*>& understood) {
+  const auto last = std::find_if(axes_.rbegin(), axes_.rend(),
+                                 [](const Axis& axis) { return chooses_source(*axis.target.key); });
+  if (last == axes_.rend()) return;
+  const Key::Source source = last->target.key->source;
+  const std::size_t deciding_layer = last->layer;
+  const bool replaces_other = std::any_of(axes_.begin(), axes_.end(), [&](const Axis& axis) {
+    return chooses_source(*axis.target.key) && axis.target.key->source != source;
+  });
+  std::erase_if(axes_, [&](const Axis& axis) {
+    const Key::Source needed = axis.target.key->source;
+    if (needed == Key::Source::any || needed == source) return false;
+    if (replaces_other && axis.layer < deciding_layer) understood.insert(axis.assignment->key.get());
+    return true;
+  });
+}
+
+void Grid::zip(const std::vector<NodePtr>& names, std::set<const Node*>& understood) {
+  std::optional<std::size_t> leader;
+  for (const NodePtr& name : names) {
+    const Key* key = resolve(name->as_text("zip"), Scope::any).key;
+    const auto axis = std::find_if(axes_.begin(), axes_.end(), [&](const Axis& candidate) {
+      return candidate.target.key == key;
+    });
+    if (axis != axes_.end() || plugin_->defect) understood.insert(name.get());
+    // One value, as --set gives, goes with every value of the others.
+    if (axis == axes_.end() || axis->values.size() == 1) continue;
+    if (!leader) leader = axis->leader;
+    const Axis& first = axes_[*leader];
+    if (axis->values.size() != first.values.size()) {
+      name->fail(fmt::format("zip needs lists of one length, but {} has {} values and {} has {}",
+                             first.target.key->name(), first.values.size(), key->name(),
+                             axis->values.size()));
+    }
+    const std::size_t former_leader = axis->leader;
+    for (Axis& follower : axes_) {
+      if (follower.leader == former_leader) follower.leader = *leader;
+    }
+  }
+}
+
+void Grid::exclude(const Node& pattern, std::set<const Node*>& understood) {
+  std::vector<Condition> conditions;
+  bool can_match = true;
+  for (const auto& [name, value] : pattern.as_map("exclude")) {
+    const Target target = resolve(name->text, Scope::any);
+    const bool is_algorithm = same_name(name->text, "algorithm");
+    if (target.key || is_algorithm || plugin_->defect) understood.insert(name.get());
+    if (target.key) {
+      const std::vector<Value> values = axis_values(*target.key, value);
+      conditions.push_back({target, {values.begin(), values.end()}});
+    } else if (!is_algorithm || !names_algorithm(value, *plugin_)) {
+      can_match = false;
+    }
+  }
+  if (pattern.entries.empty()) pattern.fail("an entry of exclude needs at least one key");
+  if (can_match) exclusions_.push_back(std::move(conditions));
+}
+
+bool Grid::is_excluded(const Case& candidate) const {
+  const auto holds = [&](const Condition& condition) {
+    const Settings& settings = condition.target.scope == Scope::input     ? candidate.input.values
+                               : condition.target.scope == Scope::measure ? candidate.measure
+                                                                          : candidate.params;
+    const auto found = settings.find(condition.target.key->name());
+    return found != settings.end() && condition.values.contains(found->second);
+  };
+  return std::any_of(exclusions_.begin(), exclusions_.end(), [&](const auto& conditions) {
+    return std::all_of(conditions.begin(), conditions.end(), holds);
+  });
+}
+
+std::size_t Grid::size() const {
+  std::size_t count = 1;
+  for (std::size_t index = 0; index < axes_.size(); ++index) {
+    if (axes_[index].leader != index) continue;
+    count = std::min(count * axes_[index].values.size(), max_cases + 1);
+  }
+  return count;
+}
+
+void Grid::append_cases(std::vector<Case>& cases, const std::filesystem::path& folder,
+                        const Node& where) const {
+  const auto source = std::find_if(axes_.begin(), axes_.end(), [](const Axis& axis) {
+    return chooses_source(*axis.target.key);
+  });
+  if (source == axes_.end()) {
+    const bool can_generate = find_key(input_keys(*workload_), "generate") != nullptr;
+    const bool in_file = where.line != 0;
+    where.fail(fmt::format("no input: give {}{}", in_file ? "'file' under 'input'" : "a FILE",
+                           !can_generate ? ""
+                           : in_file     ? ", or 'generate'"
+                                         : " or --generate; --help shows the usage"));
+  }
+  const bool path_is_from_file = source->assignment->key->line != 0;
+
+  std::vector<std::size_t> positions(axes_.size());
+  for (std::size_t point = 0, count = size(); point < count; ++point) {
+    for (std::size_t index = axes_.size(), rest = point; index-- > 0;) {
+      if (axes_[index].leader != index) continue;
+      positions[index] = rest % axes_[index].values.size();
+      rest /= axes_[index].values.size();
+    }
+    std::map<Scope, Settings> given;
+    for (const Axis& axis : axes_) {
+      given[axis.target.scope][axis.target.key->name()] = axis.values[positions[axis.leader]];
+    }
+    Case made;
+    try {
+      made = make_case(*workload_, *plugin_, given[Scope::params], given[Scope::input],
+                       given[Scope::measure]);
+    } catch (const UsageError& error) {
+      where.fail(error.what());
+    }
+    if (is_excluded(made)) continue;
+    if (!made.input.is_generated()) {
+      const std::string file = made.input.file_name();
+      made.input.path = path_is_from_file && file != "-" ? folder / file : std::filesystem::path(file);
+    }
+    made.origin = source->assignment->key;
+    cases.push_back(std::move(made));
+  }
+}
+
+}  // namespace histofw

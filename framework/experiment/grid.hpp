@@ -1,0 +1,64 @@
+// The cases of one algorithm on one input entry: the product of its axes.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <set>
+#include <vector>
+
+#include "experiment/case.hpp"
+#include "experiment/document.hpp"
+
+namespace histofw {
+
+class Grid {
+ public:
+  // Later layers override earlier ones. The key node of each assignment that has a meaning here is
+  // added to `understood`.
+  Grid(const Workload& workload, const Plugin& plugin, const std::vector<const Layer*>& layers,
+       std::set<const Node*>& understood);
+
+  // Makes the named axes move together. Names that are no axis here are passed over.
+  void zip(const std::vector<NodePtr>& names, std::set<const Node*>& understood);
+  // Leaves out the cases that match all keys of the map `pattern`.
+  void exclude(const Node& pattern, std::set<const Node*>& understood);
+
+  // Before exclusions, and never above max_cases + 1.
+  std::size_t size() const;
+
+  // `folder` is what the experiment file's paths are relative to; `where` is blamed for errors.
+  void append_cases(std::vector<Case>& cases, const std::filesystem::path& folder,
+                    const Node& where) const;
+
+ private:
+  struct Target {
+    Assignment::Scope scope;
+    const Key* key;
+  };
+  struct Axis {
+    Target target;
+    const Assignment* assignment;
+    std::size_t layer;
+    std::vector<Value> values = {};
+    std::size_t leader = 0;  // the axis whose position this one takes; its own index unless zipped
+  };
+  struct Condition {
+    Target target;
+    std::set<Value> values;
+  };
+
+  Target resolve(std::string_view name, Assignment::Scope scope) const;
+  void add_axis(const Axis& axis);
+  void drop_keys_of_other_source(std::set<const Node*>& understood);
+  bool is_excluded(const Case& candidate) const;
+
+  const Workload* workload_;
+  const Plugin* plugin_;
+  std::vector<Axis> axes_;
+  std::vector<std::vector<Condition>> exclusions_;
+};
+
+// A workload's input keys, at addresses that last.
+const std::vector<Key>& input_keys(const Workload& workload);
+
+}  // namespace histofw

@@ -1,0 +1,28 @@
+// A table of text, ready for any output format.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "results/record.hpp"
+
+namespace histofw {
+
+struct Table {
+  struct Heading {
+    std::string text;
+    bool is_numeric = false;
+  };
+
+  std::string title;
+  std::vector<Heading> headings;
+  std::vector<std::vector<std::string>> rows;
+};
+
+Table build_table(const TableSpec& spec, std::span<const Record> records);
+
+// Every case with its phases, throughput, share of the limit and speed-up.
+Table overview_table(std::span<const Record> records);
+
+}  // namespace histofw

@@ -1,0 +1,73 @@
+// All that is known about one case. docs/records.md describes its stored form.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "results/statistics.hpp"
+#include "results/table_spec.hpp"
+#include "support/settings.hpp"
+
+namespace histofw {
+
+inline constexpr int record_format = 1;
+
+enum class Status { ok, wrong, error, crashed, timeout, skipped };
+
+std::string status_name(Status status);
+std::optional<Status> status_from_name(std::string_view name);
+inline bool is_failure(Status status) { return status != Status::ok && status != Status::skipped; }
+
+// In milliseconds.
+struct Timing {
+  double median = 0;
+  std::vector<double> samples;
+  std::optional<Interval> interval;  // 95% confidence interval of the median
+  std::uint64_t items = 0;           // what a section says that it did in one sample
+
+  // Rounds to whole nanoseconds, which keeps the file short and is finer than any clock here.
+  static Timing of(std::vector<double> samples);
+};
+
+struct Record {
+  std::string workload;
+  std::string algorithm;
+  std::string placement;
+  Settings params;
+  Settings input;
+  Settings measure;
+
+  Status status = Status::error;
+  std::string message;
+  std::string answer;
+  std::map<std::string, std::string> warnings;  // short name, and what it means here
+
+  // Both are empty unless the status is ok.
+  std::map<std::string, Timing> ms;  // setup, prepare, run, kernel, finalize, total
+  std::map<std::string, Timing> sections;
+  std::string kernel_clock;  // "events" or "wall"
+
+  Settings facts;
+  std::uint64_t work_bytes = 0;
+  std::uint64_t work_items = 0;
+  std::string work_unit;
+  double input_ms = 0;
+
+  std::map<std::string, double> limits;  // GB/s; those measured for this case
+  std::string limit_name;                // what bounds the kernel; empty if no bandwidth does
+  double limit = 0;                      // GB/s
+
+  Settings machine;
+  Settings build;
+  std::map<std::string, std::string> checksums;  // input, file, plugin
+  std::string experiment;
+  std::string command;
+  std::vector<TableSpec> tables;
+  std::string finished;  // UTC, ISO 8601
+};
+
+}  // namespace histofw

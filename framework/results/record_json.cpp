@@ -1,0 +1,247 @@
+#include "results/record_json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+using Json = nlohmann::json;
+
+// Unlike Json::value, this copies nothing, so a deeply nested field cannot overflow the stack.
+const Json& object_at(const Json& parent, const char* key) {
+  static const Json empty = Json::object();
+  const auto found = parent.find(key);
+  if (found == parent.end()) return empty;
+  if (!found->is_object()) throw UsageError(fmt::format("'{}' must be an object", key));
+  return *found;
+}
+
+template <class T>
+void read_if_present(const Json& parent, const char* key, T& target) {
+  if (const auto found = parent.find(key); found != parent.end()) found->get_to(target);
+}
+
+// A time or a rate. The upper bound keeps every product and sum of them finite.
+double checked_amount(const Json& json) {
+  const auto amount = json.get<double>();
+  if (amount < 0 || amount > 1e18) throw UsageError(fmt::format("{} is out of range", amount));
+  return amount;
+}
+
+void read_count(const Json& parent, const char* key, std::uint64_t& target) {
+  const auto found = parent.find(key);
+  if (found == parent.end()) return;
+  if (!found->is_number_unsigned()) throw UsageError(fmt::format("'{}' must be a count", key));
+  found->get_to(target);
+}
+
+Json timings_to_json(const std::map<std::string, Timing>& timings) {
+  Json all = Json::object();
+  for (const auto& [name, timing] : timings) {
+    Json& json = all[name] = {{"median", timing.median}, {"samples", timing.samples}};
+    if (timing.interval) json["interval"] = {timing.interval->low, timing.interval->high};
+    if (timing.items != 0) json["items"] = timing.items;
+  }
+  return all;
+}
+
+std::map<std::string, Timing> timings_from_json(const Json& all) {
+  std::map<std::string, Timing> timings;
+  for (const auto& [name, json] : all.items()) {
+    Timing& timing = timings[name];
+    timing.median = checked_amount(json.at("median"));
+    for (const Json& sample : json.at("samples")) timing.samples.push_back(checked_amount(sample));
+    if (timing.samples.empty()) throw UsageError(fmt::format("{} has no samples", in_quotes(name)));
+    if (const auto ends = json.find("interval"); ends != json.end()) {
+      timing.interval = {checked_amount(ends->at(0)), checked_amount(ends->at(1))};
+    }
+    read_count(json, "items", timing.items);
+  }
+  return timings;
+}
+
+Json table_to_json(const TableSpec& table) {
+  Json values = Json::array();
+  for (const auto& [label, name] : table.values) values.push_back({{"label", label}, {"name", name}});
+  return {{"title", table.title},       {"rows", table.rows},
+          {"columns", table.columns},   {"values", values},
+          {"baseline", table.baseline}, {"where", table.where},
+          {"best", table.best},         {"geometricMean", table.geometric_mean}};
+}
+
+TableSpec table_from_json(const Json& json) {
+  TableSpec table;
+  read_if_present(json, "title", table.title);
+  read_if_present(json, "rows", table.rows);
+  read_if_present(json, "columns", table.columns);
+  read_if_present(json, "baseline", table.baseline);
+  read_if_present(json, "where", table.where);
+  read_if_present(json, "best", table.best);
+  read_if_present(json, "geometricMean", table.geometric_mean);
+  if (table.best != "kernel" && table.best != "total") {
+    throw UsageError("a table's 'best' must be kernel or total");
+  }
+  for (const Json& value : json.at("values")) {
+    table.values.push_back({value.at("label").get<std::string>(), value.at("name").get<std::string>()});
+  }
+  return table;
+}
+
+void read_measurements(const Json& json, Record& record) {
+  record.ms = timings_from_json(object_at(json, "ms"));
+  record.sections = timings_from_json(object_at(json, "sections"));
+  for (const char* phase : {"setup", "prepare", "run", "kernel", "finalize", "total"}) {
+    if (!record.ms.contains(phase)) throw UsageError(fmt::format("ms.{} is missing", phase));
+  }
+  read_if_present(json, "kernelClock", record.kernel_clock);
+}
+
+void read_provenance(const Json& json, Record& record) {
+  record.machine = settings_from_json(object_at(json, "machine"));
+  record.build = settings_from_json(object_at(json, "build"));
+  read_if_present(json, "checksums", record.checksums);
+  read_if_present(json, "finished", record.finished);
+  const Json& experiment = object_at(json, "experiment");
+  read_if_present(experiment, "name", record.experiment);
+  read_if_present(experiment, "command", record.command);
+  if (const auto tables = experiment.find("tables"); tables != experiment.end()) {
+    for (const Json& table : *tables) record.tables.push_back(table_from_json(table));
+  }
+}
+
+// Bytes that are not UTF-8, as in some file names, become U+FFFD.
+std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+
+}  // namespace
+
+Json value_to_json(const Value& value) {
+  return std::visit([](const auto& held) { return Json(held); }, value);
+}
+
+Value value_from_json(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number_integer()) return json.get<std::int64_t>();
+  if (json.is_number()) return json.get<double>();
+  return json.get<std::string>();
+}
+
+Json settings_to_json(const Settings& settings) {
+  Json json = Json::object();
+  for (const auto& [name, value] : settings) json[name] = value_to_json(value);
+  return json;
+}
+
+Settings settings_from_json(const Json& json) {
+  Settings settings;
+  for (const auto& [name, value] : json.items()) settings[name] = value_from_json(value);
+  return settings;
+}
+
+Json record_to_json(const Record& record) {
+  Json tables = Json::array();
+  for (const TableSpec& table : record.tables) tables.push_back(table_to_json(table));
+  Json json = {
+      {"format", record_format},
+      {"workload", record.workload},
+      {"algorithm", record.algorithm},
+      {"placement", record.placement},
+      {"params", settings_to_json(record.params)},
+      {"input", settings_to_json(record.input)},
+      {"measure", settings_to_json(record.measure)},
+      {"status", status_name(record.status)},
+      {"message", record.message},
+      {"warnings", record.warnings},
+      {"facts", settings_to_json(record.facts)},
+      {"work",
+       {{"bytes", record.work_bytes}, {"items", record.work_items}, {"unit", record.work_unit}}},
+      {"inputMs", record.input_ms},
+      {"limits", record.limits},
+      {"machine", settings_to_json(record.machine)},
+      {"build", settings_to_json(record.build)},
+      {"checksums", record.checksums},
+      {"experiment",
+       {{"name", record.experiment}, {"command", record.command}, {"tables", std::move(tables)}}},
+      {"finished", record.finished}};
+  if (!record.limit_name.empty()) {
+    json["limit"] = {{"name", record.limit_name}, {"gbPerSecond", record.limit}};
+  }
+  if (record.status == Status::ok) {
+    json["answer"] = record.answer;
+    json["ms"] = timings_to_json(record.ms);
+    json["sections"] = timings_to_json(record.sections);
+    json["kernelClock"] = record.kernel_clock;
+  }
+  return json;
+}
+
+Record record_from_json(const Json& json) {
+  const Json& format = json.at("format");
+  if (!format.is_number_integer()) throw UsageError("'format' must be a whole number");
+  if (format != record_format) {
+    throw UsageError(fmt::format("record format {} is unknown; this histofw reads format {}",
+                                 format.get<std::int64_t>(), record_format));
+  }
+  Record record;
+  json.at("workload").get_to(record.workload);
+  json.at("algorithm").get_to(record.algorithm);
+  const auto status = status_from_name(json.at("status").get<std::string>());
+  if (!status) throw UsageError("unknown status " + in_quotes(json.at("status").get<std::string>()));
+  record.status = *status;
+  record.params = settings_from_json(object_at(json, "params"));
+  record.input = settings_from_json(object_at(json, "input"));
+  record.measure = settings_from_json(object_at(json, "measure"));
+  record.facts = settings_from_json(object_at(json, "facts"));
+  read_if_present(json, "placement", record.placement);
+  read_if_present(json, "message", record.message);
+  read_if_present(json, "answer", record.answer);
+  read_if_present(json, "warnings", record.warnings);
+  if (record.status == Status::ok) read_measurements(json, record);
+
+  const Json& work = object_at(json, "work");
+  read_count(work, "bytes", record.work_bytes);
+  read_count(work, "items", record.work_items);
+  read_if_present(work, "unit", record.work_unit);
+  if (json.contains("inputMs")) record.input_ms = checked_amount(json["inputMs"]);
+  for (const auto& [name, rate] : object_at(json, "limits").items()) {
+    record.limits[name] = checked_amount(rate);
+  }
+  if (const Json& limit = object_at(json, "limit"); !limit.empty()) {
+    limit.at("name").get_to(record.limit_name);
+    record.limit = checked_amount(limit.at("gbPerSecond"));
+  }
+  read_provenance(json, record);
+  return record;
+}
+
+std::string format_record(const Record& record) { return to_line(record_to_json(record)); }
+
+Record parse_record(std::string_view line) {
+  try {
+    return record_from_json(Json::parse(line));
+  } catch (const Json::exception& error) {
+    const std::string_view cause = error.what();
+    throw UsageError("not a record: " + printable(cause.substr(cause.find("] ") + 2, 200)));
+  }
+}
+
+std::string input_identity(const Record& record) {
+  return to_line(Json::array({record.workload, settings_to_json(record.input)}));
+}
+
+std::string case_identity(const Record& record) {
+  Settings method = record.measure;
+  std::erase_if(method, [](const auto& entry) {
+    return entry.first != "metric" && entry.first != "cache";
+  });
+  return input_identity(record) +
+         to_line(Json::array(
+             {record.algorithm, settings_to_json(record.params), settings_to_json(method)}));
+}
+
+}  // namespace histofw

@@ -1,0 +1,16 @@
+// Standard error: notes, and one status line that a terminal redraws.
+#pragma once
+
+#include <string_view>
+
+namespace histofw {
+
+bool notes_go_to_terminal();
+
+// Prints `text` and a line end, in place of the status line.
+void print_note(std::string_view text);
+
+// Does nothing in a log. Empty text removes the line.
+void show_status(std::string_view text);
+
+}  // namespace histofw
