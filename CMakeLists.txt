@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.25)
+project(histofw VERSION 1.0.0 LANGUAGES CXX
+        DESCRIPTION "Checks and times GPU and CPU algorithms against the hardware's limits")
+
+# Each has a folder in framework/workloads and one in plugins. The first is the default.
+set(HISTOFW_WORKLOADS
+    histogram
+)
+
+option(HISTOFW_TESTS "Build the tests" ON)
+option(HISTOFW_WERROR "Treat warnings as errors" OFF)
+option(HISTOFW_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
+
+include(cmake/cuda.cmake)
+include(cmake/settings.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/histofw_add_plugin.cmake)
+
+add_subdirectory(framework)
+add_subdirectory(plugins)
+if(HISTOFW_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+# The build folder is laid out like an installation, so that programs find their files in both.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/histofw)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/share/histofw/experiments
+     SYMBOLIC)
+install(DIRECTORY experiments DESTINATION share/histofw COMPONENT main)

@@ -1,0 +1,46 @@
+# Enables CUDA if a toolkit of version 12 or later is found, and sets HISTOFW_HAS_CUDA.
+set(HISTOFW_CUDA AUTO CACHE STRING "Build the GPU plugins: ON, OFF, or AUTO if there is a toolkit")
+set(HISTOFW_HAS_CUDA OFF)
+
+if(HISTOFW_CUDA AND NOT CMAKE_CUDA_COMPILER)
+  find_program(HISTOFW_NVCC NAMES $ENV{CUDACXX} nvcc HINTS $ENV{CUDA_HOME}/bin
+               PATHS /usr/local/cuda/bin)
+  if(HISTOFW_NVCC)
+    set(CMAKE_CUDA_COMPILER ${HISTOFW_NVCC} CACHE FILEPATH "CUDA compiler" FORCE)
+  endif()
+endif()
+
+if(HISTOFW_CUDA AND CMAKE_CUDA_COMPILER)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_banner)
+  string(REGEX MATCH "release ([0-9]+)" nvcc_release "${nvcc_banner}")
+  set(nvcc_major "${CMAKE_MATCH_1}")
+  if(nvcc_major GREATER_EQUAL 12)
+    set(HISTOFW_HAS_CUDA ON)
+  else()
+    message(WARNING "${CMAKE_CUDA_COMPILER} is older than CUDA 12, so it is not used")
+  endif()
+endif()
+
+if(HISTOFW_HAS_CUDA)
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    # Code for Hopper, and PTX that the driver can compile for any other card.
+    if(nvcc_major EQUAL 12)
+      set(oldest 70)
+    else()
+      set(oldest 75)
+    endif()
+    set(CMAKE_CUDA_ARCHITECTURES "${oldest};90" CACHE STRING "GPU architectures to compile for")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit REQUIRED)
+elseif(HISTOFW_CUDA STREQUAL "AUTO")
+  if(EXISTS /dev/nvidiactl)
+    message(WARNING "This machine has an NVIDIA GPU but no CUDA toolkit of version 12 or later, so "
+                    "the GPU plugins are left out. scripts/run fetches a toolkit.")
+  else()
+    message(STATUS "No CUDA toolkit of version 12 or later: building the CPU plugins only")
+  endif()
+elseif(HISTOFW_CUDA)
+  message(FATAL_ERROR "HISTOFW_CUDA is ON, but there is no CUDA toolkit of version 12 or later. "
+                      "Install one, or set CMAKE_CUDA_COMPILER to its nvcc.")
+endif()

@@ -1,0 +1,22 @@
+# The host's libraries. Boost and yaml-cpp are linked statically where the system has archives, so
+# that the programs run on machines with other versions of them.
+find_package(Threads REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(fmt 9 REQUIRED)
+find_path(HISTOFW_XXHASH_INCLUDE xxhash.h REQUIRED)
+
+find_library(HISTOFW_STATIC_BOOST libboost_program_options.a)
+if(HISTOFW_STATIC_BOOST)
+  set(Boost_USE_STATIC_LIBS ON)
+endif()
+find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS program_options filesystem)
+
+find_path(HISTOFW_YAML_INCLUDE yaml-cpp/parser.h REQUIRED)
+find_library(HISTOFW_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp NAMES_PER_DIR REQUIRED)
+
+add_library(histofw_dependencies INTERFACE)
+target_include_directories(histofw_dependencies SYSTEM INTERFACE ${HISTOFW_XXHASH_INCLUDE}
+                           ${HISTOFW_YAML_INCLUDE})
+target_link_libraries(histofw_dependencies INTERFACE
+  Boost::program_options Boost::filesystem ${HISTOFW_YAML_LIBRARY} nlohmann_json::nlohmann_json
+  fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,0 +1,15 @@
+# histofw_add_plugin(<name> <source>...)
+# Builds <name>.so from C++ or CUDA sources, in a target called <name>.
+function(histofw_add_plugin name)
+  add_library(${name} MODULE ${ARGN})
+  target_link_libraries(${name} PRIVATE histofw::sdk)
+  # Hidden symbols keep two plugins that use the same class name apart.
+  set_target_properties(${name} PROPERTIES
+    PREFIX ""
+    CXX_VISIBILITY_PRESET hidden
+    CUDA_VISIBILITY_PRESET hidden
+    VISIBILITY_INLINES_HIDDEN ON
+    CUDA_RUNTIME_LIBRARY Static)
+  target_compile_options(${name} PRIVATE
+    "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--expt-relaxed-constexpr>")
+endfunction()

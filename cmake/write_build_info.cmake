@@ -1,0 +1,8 @@
+# Runs at every build, so that records name the commit that was built and not the one configured.
+execute_process(COMMAND git describe --always --dirty --abbrev=12 --exclude=*
+                WORKING_DIRECTORY ${SOURCE_DIR}
+                OUTPUT_VARIABLE COMMIT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+if(NOT COMMIT OR NOT EXISTS ${SOURCE_DIR}/.git)
+  set(COMMIT unknown)
+endif()
+configure_file(${SOURCE_DIR}/framework/support/build_info.cpp.in ${OUTPUT} @ONLY)

@@ -1,0 +1,36 @@
+// The flags that say which cases to run, shared by every command that runs some.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/flags.hpp"
+#include "experiment/experiment.hpp"
+
+namespace histofw {
+
+Flag plugin_path_flag();
+// --experiment, --set, --workload, --algorithm, --param and --pluginPath.
+std::vector<Flag> selection_flags();
+// With its range and default in the help.
+Flag flag_for_key(const Key& key);
+// The flags of a workload's input keys; its file is no flag.
+std::vector<Flag> input_flags(const Workload& workload);
+
+// Finds the plugins, reads the flags and expands the experiment. Throws UsageError.
+struct CaseArguments {
+  // `own_flags` are the command's own; they go before any plugin parameter of the same name.
+  CaseArguments(const Arguments& arguments, const std::vector<Flag>& own_flags);
+  // The cases point into the catalog.
+  CaseArguments(const CaseArguments&) = delete;
+  CaseArguments& operator=(const CaseArguments&) = delete;
+
+  Catalog catalog;
+  ParsedFlags flags;
+  Experiment experiment;
+};
+
+// "histofw" and the arguments, quoted for a shell.
+std::string command_line(const Arguments& arguments);
+
+}  // namespace histofw

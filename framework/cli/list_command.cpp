@@ -1,0 +1,50 @@
+// histofw list
+#include <fmt/format.h>
+
+#include "cli/case_flags.hpp"
+#include "cli/commands.hpp"
+#include "runner/discovery.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+std::string format_plugin(const Plugin& plugin) {
+  if (plugin.defect) return fmt::format("{}: {}\n", printable(plugin.name), plugin.defect->message);
+  std::vector<Flag> flags;
+  flags.reserve(plugin.keys.size());
+  for (const Key& key : plugin.keys) flags.push_back(flag_for_key(key));
+  return fmt::format("{} ({}): {}\n{}", plugin.name, placement_name(plugin.placement),
+                     printable(plugin.summary), format_flags(flags));
+}
+
+int list_plugins(const Arguments& arguments) {
+  const ParsedFlags flags = parse_flags(arguments, list_command().flags);
+  if (!flags.positional.empty()) {
+    throw UsageError("list takes no argument such as " + in_quotes(flags.positional.front()));
+  }
+  fmt::print("{}", format_catalog(discover_plugins(flags.all("pluginPath"))));
+  return exit_ok;
+}
+
+}  // namespace
+
+std::string format_catalog(const Catalog& catalog) {
+  std::string text;
+  for (const Workload* workload : all_workloads()) {
+    text += fmt::format("{}== Workload {} ==\ninput\n{}", text.empty() ? "" : "\n", workload->name(),
+                        format_flags(input_flags(*workload)));
+    for (const Plugin& plugin : catalog.plugins) {
+      if (plugin.workload == workload->name()) text += format_plugin(plugin);
+    }
+  }
+  return text;
+}
+
+Command list_command() {
+  return {"list", "list", "Show each workload's input flags and each plugin's parameters",
+          {plugin_path_flag()}, list_plugins};
+}
+
+}  // namespace histofw

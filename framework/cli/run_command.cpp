@@ -1,0 +1,136 @@
+// histofw [--experiment FILE] [FLAGS] [INPUT]
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "cli/case_flags.hpp"
+#include "cli/commands.hpp"
+#include "report/terminal.hpp"
+#include "runner/input_files.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/sweep.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+std::vector<Flag> run_flags() {
+  using Kind = Flag::Kind;
+  return {
+      {"output", Kind::value, "DIR", "Folder for the results (an experiment: a new one in results/)"},
+      {"resume", Kind::bare, "", "Run only the cases that --output does not have yet"},
+      {"dryRun", Kind::bare, "", "List the cases, and run none"},
+      {"requireGpu", Kind::bare, "", "Fail, rather than skip cases, if there is no GPU"},
+      {"save", Kind::value, "FILE", "Write the answer of a single case"},
+      {"profile", Kind::bare, "", "One pass of one case in this process, for Nsight or a debugger"},
+      {"verify", Kind::bare, "", "Changes nothing: every answer is checked"},
+  };
+}
+
+void check_flag_mix(const ParsedFlags& flags, const Experiment& experiment) {
+  for (const char* single : {"save", "profile"}) {
+    if (flags.has(single) && experiment.cases.size() != 1) {
+      throw UsageError(fmt::format("--{} takes one case, and there are {}; narrow them with --set",
+                                   single, experiment.cases.size()));
+    }
+  }
+  if (flags.has("resume") && !flags.has("output")) {
+    throw UsageError("--resume needs --output, to name the folder of the earlier run");
+  }
+  if (flags.has("resume") && flags.has("save")) {
+    throw UsageError("--save cannot go with --resume, which may not run the case");
+  }
+}
+
+int list_cases(const std::vector<Case>& cases) {
+  for (const Case& one : cases) {
+    fmt::print("{}\n", printable(fmt::format("{} {}{}{}", one.plugin->name, format_settings(one.params),
+                                             one.params.empty() ? "on " : " on ",
+                                             format_settings(one.input.values))));
+  }
+  print_note(fmt::format("{} case{}", cases.size(), cases.size() == 1 ? "" : "s"));
+  return exit_ok;
+}
+
+void require_gpu(const std::vector<Case>& cases, Executor& executor) {
+  if (executor.gpus().cards.empty()) throw GpuUnavailable("--requireGpu: " + executor.gpus().absence);
+  for (const Case& one : cases) {
+    if (const auto reason = executor.missing_gpu(one)) {
+      throw GpuUnavailable(fmt::format("--requireGpu: {}: {}", one.plugin->name, *reason));
+    }
+  }
+}
+
+std::optional<std::filesystem::path> results_folder(const ParsedFlags& flags,
+                                                    const Experiment& experiment) {
+  if (const auto named = flags.get("output")) return *named;
+  if (!flags.has("experiment") || flags.has("profile")) return std::nullopt;
+  return create_dated_folder(experiment.name);
+}
+
+// `is_single` asks for the coursework's lines, and makes a skipped case a failure.
+int print_outcome(const std::vector<Record>& records, bool is_single, std::FILE* stream) {
+  const bool lone_case_ran = is_single && records.back().status == Status::ok;
+  if (is_single) fmt::print(stream, "{}{}", format_course_lines(records.back()), lone_case_ran ? "\n" : "");
+  if (!is_single || lone_case_ran) fmt::print(stream, "{}", format_results(records));
+  const bool any_failed = std::any_of(records.begin(), records.end(),
+                                      [](const Record& record) { return is_failure(record.status); });
+  return any_failed || (is_single && !lone_case_ran) ? exit_case_failed : exit_ok;
+}
+
+int run_cases(const Arguments& arguments) {
+  CaseArguments given(arguments, run_flags());
+  const ParsedFlags& flags = given.flags;
+  std::vector<Case>& cases = given.experiment.cases;
+  check_flag_mix(flags, given.experiment);
+  std::optional<OutputFile> save;
+  if (const auto path = flags.get("save")) save.emplace(*path).refuse_if_same_as(cases.front().input.path);
+  const InputFiles inputs(cases, !flags.has("dryRun"));
+  if (flags.has("dryRun")) return list_cases(cases);
+
+  const bool profiles = flags.has("profile");
+  if (profiles) cases.front().measure["samples"] = std::int64_t{1};
+  Executor executor(profiles ? Mode::profile : Mode::timed);
+  if (flags.has("requireGpu")) require_gpu(cases, executor);
+  const auto folder = results_folder(flags, given.experiment);
+  std::optional<ResultsWriter> results;
+  if (folder) results.emplace(*folder, flags.has("resume"));
+  const std::optional<File> answer = save ? std::optional(File::scratch()) : std::nullopt;
+
+  std::vector<Record> records;
+  try {
+    std::optional<InterruptGuard> guard;
+    if (!profiles) guard.emplace();
+    records = run_sweep(given.experiment, command_line(arguments), executor,
+                        results ? &*results : nullptr, {answer ? &*answer : nullptr});
+  } catch (const Interrupted&) {
+    if (folder) print_note("To go on, add: --resume --output " + shell_word(folder->string()));
+    throw;
+  }
+
+  const int code = print_outcome(records, cases.size() == 1 && !flags.has("experiment"),
+                                 flags.get("save") == "-" ? stderr : stdout);
+  if (save && answer && records.back().status == Status::ok) {
+    save->write([&](const File& file) { file.copy_from(*answer); });
+  }
+  if (folder) print_note("Records: " + printable((*folder / results_file_name).string()));
+  return code;
+}
+
+}  // namespace
+
+Command run_command() {
+  std::vector<Flag> flags = selection_flags();
+  for (const Flag& flag : run_flags()) flags.push_back(flag);
+  for (const Key& key : measure_keys()) flags.push_back(flag_for_key(key));
+  return {"", "--experiment FILE [FLAGS]\n       histofw [--algorithm NAME] [FLAGS] [INPUT]",
+          "Runs algorithms, checks every answer and times every phase. An INPUT of - is standard\n"
+          "input. Whole numbers take k, M, G and T, which are powers of 1024.",
+          flags, run_cases};
+}
+
+}  // namespace histofw

@@ -1,0 +1,103 @@
+#include "runner/conformance.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/output_file.hpp"
+#include "support/random.hpp"
+#include "support/temporary_folder.hpp"
+
+namespace histofw {
+namespace {
+
+// Every magnitude is as likely as another, and the ends of the range come up often.
+std::int64_t random_whole(Random& random, std::int64_t low, std::int64_t high) {
+  const std::uint64_t kind = random.below(10);
+  if (kind < 2) return kind == 0 ? low : high;
+  const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
+  const std::uint64_t reach = span >> random.below(std::max<std::uint64_t>(std::bit_width(span), 1));
+  return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + random.below(reach + 1));
+}
+
+Value random_value(Random& random, const Parameter& parameter) {
+  const Value& example = parameter.default_value;
+  if (std::holds_alternative<bool>(example)) return random.below(2) == 0;
+  if (std::holds_alternative<std::int64_t>(example)) {
+    return random_whole(random, std::get<std::int64_t>(parameter.minimum),
+                        std::get<std::int64_t>(parameter.maximum));
+  }
+  if (std::holds_alternative<double>(example)) {
+    const double low = std::get<double>(parameter.minimum);
+    return low + random.fraction() * (std::get<double>(parameter.maximum) - low);
+  }
+  if (parameter.choices.empty()) return example;
+  return parameter.choices[random.below(parameter.choices.size())];
+}
+
+Settings random_parameters(Random& random, const Plugin& plugin) {
+  Settings params;
+  for (const Key& key : plugin.keys) {
+    if (key.name() == "gpus") {
+      // Naming one card several times splits the work on any machine.
+      params["devices"] = fmt::format("{}", fmt::join(std::vector(random.between(1, 3), 0), ","));
+    } else if (key.name() != "devices" && random.below(4) != 0) {
+      params[key.name()] = random_value(random, key.parameter);
+    }
+  }
+  return params;
+}
+
+}  // namespace
+
+ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptions& options,
+                                    Executor& executor) {
+  constexpr int random_draws = 2;
+  const Workload& workload = find_workload(plugin.workload);
+  // Three samples are two runs on the input and one on a varied input.
+  const Settings measure = {{"samples", std::int64_t{options.tier == Tier::quick ? 3 : 1}},
+                            {"timeout", options.tier == Tier::quick ? 120.0 : 600.0}};
+  const TemporaryFolder folder;
+  const std::vector<Trial> trials = workload.conformance_trials(options.tier, options.seed);
+  ConformanceResult result;
+  const auto skip = [&](const std::string& reason) {
+    if (result.skipped++ == 0) result.skip_reason = reason;
+  };
+
+  for (std::size_t index = 0; index < trials.size() && !result.failure; ++index) {
+    const Trial& trial = trials[index];
+    if (!trial.random_parameters && index % options.thinning != 0) continue;
+    show_status(fmt::format("{}: input {} of {}", plugin.name, index + 1, trials.size()));
+    Settings input = trial.input;
+    const std::filesystem::path file = folder.path() / fmt::format("input-{}", index);
+    if (trial.file) {
+      OutputFile(file).write(*trial.file);
+      input["file"] = file.string();
+    }
+    Random random(options.seed, index);
+    const int draws = trial.random_parameters && !plugin.keys.empty() ? random_draws : 0;
+    for (int draw = 0; draw <= draws && !result.failure; ++draw) {
+      Case one = make_case(workload, plugin,
+                           draw == 0 ? Settings() : random_parameters(random, plugin), input, measure);
+      if (trial.file) one.input.path = file;
+      try {
+        workload.check_input(one.input);
+      } catch (const UsageError& too_large) {
+        if (options.tier == Tier::quick) throw;
+        skip(too_large.what());
+        continue;
+      }
+      const Record record = executor.run(one);
+      if (record.status == Status::ok) ++result.passed;
+      if (record.status == Status::skipped) skip(record.message);
+      if (is_failure(record.status)) result.failure = {one, trial.file, record};
+    }
+  }
+  show_status("");
+  return result;
+}
+
+}  // namespace histofw

@@ -1,0 +1,38 @@
+// The suite that every plugin must pass: its workload's trials, at default and random parameters.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "experiment/case.hpp"
+#include "runner/executor.hpp"
+
+namespace histofw {
+
+struct ConformanceFailure {
+  Case failed_case;
+  std::optional<std::string> file;  // the bytes of its input file, if it has one
+  Record record;
+};
+
+struct ConformanceResult {
+  std::size_t passed = 0;
+  std::size_t skipped = 0;
+  std::string skip_reason;  // of the first case skipped
+  std::optional<ConformanceFailure> failure;
+};
+
+struct ConformanceOptions {
+  Tier tier = Tier::quick;
+  std::uint64_t seed = 1;
+  // Above 1, takes only this share of the trials that have no random parameters, for slow tools.
+  std::size_t thinning = 1;
+};
+
+// Stops at the first failure, which is the smallest. The executor should be in Mode::check.
+ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptions& options,
+                                    Executor& executor);
+
+}  // namespace histofw

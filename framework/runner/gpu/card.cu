@@ -1,0 +1,59 @@
+#include "runner/gpu/card.cuh"
+
+#include <map>
+
+namespace histofw::gpu {
+namespace {
+
+constexpr int read_block_size = 1024;
+
+__device__ unsigned read_sink;
+
+__global__ void __launch_bounds__(read_block_size, 2)
+    read_kernel(const uint4* __restrict__ data, std::size_t count) {
+  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
+  std::size_t at = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  unsigned bits = 0;
+  const auto fold = [&](uint4 vector) { bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w; };
+  for (; at + 3 * stride < count; at += 4 * stride) {
+    const uint4 vectors[] = {data[at], data[at + stride], data[at + 2 * stride], data[at + 3 * stride]};
+    for (const uint4 vector : vectors) fold(vector);
+  }
+  for (; at < count; at += stride) fold(data[at]);
+  if (bits == 0x5EED5EED) read_sink = bits;  // or the compiler would drop the loads
+}
+
+int attribute(cudaDeviceAttr which, int device) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, which, device));
+  return value;
+}
+
+}  // namespace
+
+Card::Card(int device)
+    : id(device),
+      resident_threads(attribute(cudaDevAttrMultiProcessorCount, device) *
+                       attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)),
+      has_persisting_cache(attribute(cudaDevAttrMaxPersistingL2CacheSize, device) > 0) {
+  check(cudaSetDevice(device));
+  const auto cache_bytes = static_cast<std::size_t>(attribute(cudaDevAttrL2CacheSize, device));
+  flush_source = DeviceBuffer<uint4>(2 * cache_bytes / sizeof(uint4));
+  flush_source.zero(nullptr);
+  signals = PinnedBuffer<Signals>(1);
+}
+
+Card& card(int device) {
+  // Never destroyed: the CUDA runtime may already be gone when static objects are.
+  static auto& cards = *new std::map<int, Card>;
+  return cards.try_emplace(device, device).first->second;
+}
+
+void read_all(const Card& card, const uint4* data, std::size_t count, cudaStream_t stream,
+              int waves) {
+  const int blocks = card.resident_threads / read_block_size * waves;
+  read_kernel<<<blocks, read_block_size, 0, stream>>>(data, count);
+  check(cudaGetLastError());
+}
+
+}  // namespace histofw::gpu

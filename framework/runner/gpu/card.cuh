@@ -1,0 +1,41 @@
+// What the timer and the limits keep on one device for the worker's whole life.
+#pragma once
+
+#include <histofw/cuda.cuh>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "runner/gpu/gpu.hpp"
+
+namespace histofw::gpu {
+
+// Words that the host and a kernel both see.
+struct Signals {
+  volatile unsigned gate_open;
+  volatile unsigned gate_expired;
+  volatile double mhz;
+};
+
+struct Card {
+  // Makes the device current.
+  explicit Card(int device);
+
+  int id;
+  int resident_threads;
+  bool has_persisting_cache;
+  DeviceBuffer<uint4> flush_source;
+  PinnedBuffer<Signals> signals;
+};
+
+Card& card(int device);
+
+// Reads every vector and keeps nothing. `waves` multiplies a grid that just fills the chip.
+void read_all(const Card& card, const uint4* data, std::size_t count, cudaStream_t stream,
+              int waves = 1);
+
+std::unique_ptr<GpuTimer> make_timer(const std::vector<int>& devices);
+double measure_limit(const std::string& name, int device);
+
+}  // namespace histofw::gpu

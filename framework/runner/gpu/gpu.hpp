@@ -1,0 +1,74 @@
+// All that the worker needs from CUDA. Only the .cu files beside this one include CUDA headers.
+#pragma once
+
+#include <histofw/context.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace histofw {
+
+struct GpuCard {
+  std::string name;
+  std::string architecture;  // such as "sm_90"
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;
+  double rated_mhz = 0;
+};
+
+// The streams and events of one case. CUDA errors are thrown as std::runtime_error.
+class GpuTimer {
+ public:
+  virtual ~GpuTimer() = default;
+
+  virtual std::span<const Device> devices() const = 0;
+  // Waits for all work on every device, and makes the first one current.
+  virtual void synchronize() = 0;
+  // Empties L2 of all that a plugin left there.
+  virtual void flush_cache() = 0;
+
+  // With `gated`, the GPU holds the start until stop() is called, so that the time is the GPU's own
+  // and not the host's for queueing. The gate opens by itself after a short wait.
+  virtual void start(bool gated) = 0;
+  virtual void stop() = 0;
+  // These two need synchronize() first.
+  virtual double elapsed_ms() const = 0;
+  virtual bool gate_expired() const = 0;
+
+  // Events on the first stream, for sections. A failure shows in ms_between.
+  virtual std::size_t mark() noexcept = 0;
+  virtual double ms_between(std::size_t first, std::size_t second) const = 0;
+  virtual void forget_marks() = 0;
+
+  // The clock that the first device runs at just now.
+  virtual double measure_mhz() = 0;
+};
+
+class GpuRuntime {
+ public:
+  virtual ~GpuRuntime() = default;
+
+  virtual const std::vector<GpuCard>& cards() const = 0;
+  // The newest CUDA version that the driver supports, such as "13.0".
+  virtual std::string driver_cuda_version() const = 0;
+  virtual std::unique_ptr<GpuTimer> make_timer(const std::vector<int>& devices) = 0;
+  // GB/s of "deviceRead", "deviceCopy" or "link".
+  virtual double measure_limit(const std::string& name, int device) = 0;
+
+  virtual void pin(std::span<const std::uint8_t> memory) = 0;
+  virtual void unpin(std::span<const std::uint8_t> memory) noexcept = 0;
+  virtual bool is_pinned(const void* address) const = 0;
+};
+
+// Starts CUDA on first use. Throws GpuUnavailable.
+GpuRuntime& gpu_runtime();
+
+// NVTX ranges. They need no GPU.
+std::uint64_t begin_profiler_range(const std::string& name);
+void end_profiler_range(std::uint64_t range);
+
+}  // namespace histofw

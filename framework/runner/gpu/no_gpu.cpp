@@ -1,0 +1,12 @@
+// Takes the place of the .cu files in a build without CUDA.
+#include "runner/gpu/gpu.hpp"
+#include "support/errors.hpp"
+
+namespace histofw {
+
+GpuRuntime& gpu_runtime() { throw GpuUnavailable("this histofw was built without a CUDA toolkit"); }
+
+std::uint64_t begin_profiler_range(const std::string&) { return 0; }
+void end_profiler_range(std::uint64_t) {}
+
+}  // namespace histofw

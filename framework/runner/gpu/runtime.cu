@@ -1,0 +1,78 @@
+#include <nvtx3/nvToolsExt.h>
+
+#include "runner/gpu/card.cuh"
+#include "support/errors.hpp"
+
+namespace histofw {
+namespace {
+
+std::string dotted_version(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+class CudaRuntime final : public GpuRuntime {
+ public:
+  CudaRuntime() {
+    cudaDriverGetVersion(&driver_version_);
+    if (driver_version_ == 0) throw GpuUnavailable("no GPU: there is no NVIDIA driver here");
+    int count = 0;
+    const cudaError_t error = cudaGetDeviceCount(&count);
+    if (error == cudaErrorInsufficientDriver) {
+      throw GpuUnavailable("the NVIDIA driver supports CUDA " + dotted_version(driver_version_) +
+                           " but this build uses " + dotted_version(CUDART_VERSION) +
+                           "; update the driver, or build with environment.yml");
+    }
+    if (error != cudaSuccess) throw GpuUnavailable("no GPU: " + detail::explain(error));
+    for (int device = 0; device < count; ++device) {
+      cudaDeviceProp properties{};
+      int kilohertz = 0;
+      check(cudaGetDeviceProperties(&properties, device));
+      check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device));
+      cards_.push_back({properties.name,
+                        "sm_" + std::to_string(10 * properties.major + properties.minor),
+                        properties.totalGlobalMem,
+                        static_cast<std::uint64_t>(properties.l2CacheSize), kilohertz / 1e3});
+    }
+  }
+
+  const std::vector<GpuCard>& cards() const override { return cards_; }
+  std::string driver_cuda_version() const override { return dotted_version(driver_version_); }
+
+  std::unique_ptr<GpuTimer> make_timer(const std::vector<int>& devices) override {
+    return gpu::make_timer(devices);
+  }
+  double measure_limit(const std::string& name, int device) override {
+    return gpu::measure_limit(name, device);
+  }
+
+  void pin(std::span<const std::uint8_t> memory) override {
+    if (memory.empty()) return;
+    check(cudaHostRegister(const_cast<std::uint8_t*>(memory.data()), memory.size(),
+                           cudaHostRegisterPortable | cudaHostRegisterMapped));
+  }
+  void unpin(std::span<const std::uint8_t> memory) noexcept override {
+    if (!memory.empty()) cudaHostUnregister(const_cast<std::uint8_t*>(memory.data()));
+    cudaGetLastError();
+  }
+  bool is_pinned(const void* address) const override {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address));
+    return attributes.type == cudaMemoryTypeHost;
+  }
+
+ private:
+  int driver_version_ = 0;
+  std::vector<GpuCard> cards_;
+};
+
+}  // namespace
+
+GpuRuntime& gpu_runtime() {
+  static CudaRuntime runtime;
+  return runtime;
+}
+
+std::uint64_t begin_profiler_range(const std::string& name) { return nvtxRangeStartA(name.c_str()); }
+void end_profiler_range(std::uint64_t range) { nvtxRangeEnd(range); }
+
+}  // namespace histofw

@@ -1,0 +1,163 @@
+#include <cstdint>
+#include <memory>
+
+#include "runner/gpu/card.cuh"
+
+namespace histofw::gpu {
+namespace {
+
+// Long enough to queue a few dozen launches.
+constexpr std::uint64_t gate_patience_ns = 200'000;
+
+__device__ std::uint64_t nanoseconds() {
+  std::uint64_t now = 0;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(now));
+  return now;
+}
+
+__global__ void gate_kernel(Signals* signals) {
+  const std::uint64_t deadline = nanoseconds() + gate_patience_ns;
+  while (signals->gate_open == 0) {
+    if (nanoseconds() < deadline) continue;
+    signals->gate_expired = 1;
+    return;
+  }
+}
+
+__global__ void clock_kernel(Signals* signals) {
+  const std::uint64_t start = nanoseconds();
+  const long long first_cycle = clock64();
+  std::uint64_t now = start;
+  while (now - start < 200'000) now = nanoseconds();
+  signals->mhz = 1e3 * static_cast<double>(clock64() - first_cycle) / static_cast<double>(now - start);
+}
+
+struct DestroyHandle {
+  void operator()(cudaEvent_t event) const { cudaEventDestroy(event); }
+  void operator()(cudaStream_t stream) const { cudaStreamDestroy(stream); }
+};
+using Event = std::unique_ptr<CUevent_st, DestroyHandle>;
+using Stream = std::unique_ptr<CUstream_st, DestroyHandle>;
+
+Event make_event() {
+  cudaEvent_t event = nullptr;
+  cudaEventCreate(&event);  // a null event fails where it is used
+  return Event(event);
+}
+
+class CudaTimer final : public GpuTimer {
+ public:
+  explicit CudaTimer(const std::vector<int>& ids) : signals_(card(ids.front()).signals.data()) {
+    for (const int id : ids) {
+      check(cudaSetDevice(id));
+      // A blocking stream, so that the events also cover work on the default stream.
+      cudaStream_t stream = nullptr;
+      check(cudaStreamCreate(&stream));
+      streams_.emplace_back(stream);
+      devices_.push_back({id, stream});
+      joins_.push_back(make_event());
+    }
+    select_first();
+    start_ = make_event();
+    stop_ = make_event();
+  }
+
+  std::span<const Device> devices() const override { return devices_; }
+
+  void synchronize() override {
+    for (auto device = devices_.rbegin(); device != devices_.rend(); ++device) {
+      check(cudaSetDevice(device->id));
+      const cudaError_t error = cudaDeviceSynchronize();
+      if (error != cudaSuccess) throw std::runtime_error("the GPU failed: " + detail::explain(error));
+    }
+  }
+
+  void flush_cache() override {
+    for (const Device& device : devices_) {
+      check(cudaSetDevice(device.id));
+      const Card& flushed = card(device.id);
+      if (flushed.has_persisting_cache) check(cudaCtxResetPersistingL2Cache());
+      // Reading leaves clean lines. Writing would leave dirty ones for the next kernel to pay for.
+      // The default stream has none of the cache hints that a plugin may have put on its own.
+      read_all(flushed, flushed.flush_source.data(), flushed.flush_source.size(), nullptr);
+    }
+    synchronize();
+  }
+
+  void start(bool gated) override {
+    signals_->gate_open = 0;
+    signals_->gate_expired = 0;
+    if (gated) {
+      gate_kernel<<<1, 1, 0, first_stream()>>>(signals_);
+      check(cudaGetLastError());
+    }
+    check(cudaEventRecord(start_.get(), first_stream()));
+    for (std::size_t index = 1; index < devices_.size(); ++index) {
+      check(cudaStreamWaitEvent(devices_[index].stream, start_.get()));
+    }
+  }
+
+  // Errors here are the plugin's, and synchronize() reports them.
+  void stop() override {
+    for (std::size_t index = 1; index < devices_.size(); ++index) {
+      cudaEventRecord(joins_[index].get(), devices_[index].stream);
+      cudaStreamWaitEvent(first_stream(), joins_[index].get());
+    }
+    cudaEventRecord(stop_.get(), first_stream());
+    signals_->gate_open = 1;
+  }
+
+  double elapsed_ms() const override { return between(start_, stop_); }
+  bool gate_expired() const override { return signals_->gate_expired != 0; }
+
+  std::size_t mark() noexcept override {
+    if (marks_used_ == marks_.size()) {
+      int current = 0;
+      cudaGetDevice(&current);
+      cudaSetDevice(devices_.front().id);
+      marks_.push_back(make_event());
+      cudaSetDevice(current);
+    }
+    cudaEventRecord(marks_[marks_used_].get(), first_stream());
+    return marks_used_++;
+  }
+  double ms_between(std::size_t first, std::size_t second) const override {
+    return between(marks_.at(first), marks_.at(second));
+  }
+  void forget_marks() override { marks_used_ = 0; }
+
+  double measure_mhz() override {
+    select_first();
+    clock_kernel<<<1, 1, 0, first_stream()>>>(signals_);
+    check(cudaGetLastError());
+    synchronize();
+    return signals_->mhz;
+  }
+
+ private:
+  cudaStream_t first_stream() const { return devices_.front().stream; }
+  void select_first() const { check(cudaSetDevice(devices_.front().id)); }
+
+  static double between(const Event& first, const Event& second) {
+    float ms = 0;
+    check(cudaEventElapsedTime(&ms, first.get(), second.get()));
+    return ms;
+  }
+
+  Signals* signals_;
+  std::vector<Stream> streams_;
+  std::vector<Device> devices_;
+  std::vector<Event> joins_;
+  Event start_;
+  Event stop_;
+  std::vector<Event> marks_;
+  std::size_t marks_used_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<GpuTimer> make_timer(const std::vector<int>& devices) {
+  return std::make_unique<CudaTimer>(devices);
+}
+
+}  // namespace histofw::gpu

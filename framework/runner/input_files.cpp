@@ -1,0 +1,49 @@
+#include "runner/input_files.hpp"
+
+#include "support/errors.hpp"
+#include "support/system.hpp"
+
+namespace histofw {
+
+InputFiles::InputFiles(std::span<Case> cases, bool read_streams) {
+  InputSpec previous;
+  std::filesystem::path previous_staged;
+  for (Case& one : cases) {
+    if (one.input.values == previous.values && one.input.path == previous.path) {
+      one.input.path = previous_staged;
+      continue;
+    }
+    previous = one.input;
+    try {
+      if (stage(one, read_streams)) one.workload->check_input(one.input);
+    } catch (const UsageError& error) {
+      one.origin->fail(error.what());
+    }
+    previous_staged = one.input.path;
+  }
+}
+
+// False if the input is a stream that stays unread.
+bool InputFiles::stage(Case& one, bool read_streams) {
+  namespace fs = std::filesystem;
+  fs::path& path = one.input.path;
+  if (one.input.is_generated()) return true;
+  // A worker has other descriptors, so /dev/stdin and /dev/fd/N would name other files there.
+  const bool is_descriptor = path == "-" || path.string().starts_with("/dev/fd/") ||
+                             path == "/dev/stdin" || path.string().starts_with("/proc/");
+  std::error_code unreadable;
+  if (!is_descriptor && !fs::is_other(fs::status(path, unreadable))) {
+    File::open_to_read(path);
+    return true;
+  }
+  if (!read_streams) return false;
+  auto copy = copies_.find(path);
+  if (copy == copies_.end()) {
+    copy = copies_.emplace(path, File::scratch()).first;
+    copy->second.copy_from(File::open_to_read(path), available_memory());
+  }
+  path = copy->second.shared_path();
+  return true;
+}
+
+}  // namespace histofw

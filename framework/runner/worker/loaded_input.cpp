@@ -1,0 +1,53 @@
+#include "runner/worker/loaded_input.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "runner/gpu/gpu.hpp"
+#include "support/checksum.hpp"
+
+namespace histofw {
+
+LoadedInput::LoadedInput(std::unique_ptr<Instance> instance) : instance_(std::move(instance)) {
+  if (instance_->wants_pinned_input()) {
+    GpuRuntime& runtime = gpu_runtime();
+    for (const auto& region : instance_->input_memory()) runtime.pin(region);
+  }
+  instance_->compute_reference();
+  checksum_ = checksum_of_memory(instance_->input_memory());
+}
+
+LoadedInput::~LoadedInput() {
+  if (!instance_->wants_pinned_input()) return;
+  for (const auto& region : instance_->input_memory()) gpu_runtime().unpin(region);
+}
+
+LoadedInput& LoadedInput::part(Instance::Part purpose) {
+  std::unique_ptr<LoadedInput>& made = purpose == Instance::Part::warm_up ? warm_up_ : screening_;
+  if (!made) {
+    if (auto smaller = instance_->part(purpose)) {
+      made = std::make_unique<LoadedInput>(std::move(smaller));
+    }
+  }
+  return made ? *made : *this;
+}
+
+bool LoadedInput::restore() {
+  instance_->vary(0);
+  return checksum_of_memory(instance_->input_memory()) == checksum_;
+}
+
+std::optional<std::string> LoadedInput::find_pinning_fault() const {
+  constexpr std::size_t probes = 8;
+  const bool wanted = instance_->wants_pinned_input();
+  for (const auto& region : instance_->input_memory()) {
+    for (std::size_t probe = 0; probe <= probes && !region.empty(); ++probe) {
+      if (gpu_runtime().is_pinned(&region[(region.size() - 1) * probe / probes]) == wanted) continue;
+      return wanted ? "the input was pinned by the host, and the plugin unpinned it"
+                    : "the input was left pinned; undo cudaHostRegister in release";
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace histofw

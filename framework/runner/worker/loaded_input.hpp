@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "workloads/instance.hpp"
+
+namespace histofw {
+
+// An instance that is ready for cases: with its reference, pinned if it asks, and checksummed.
+class LoadedInput {
+ public:
+  // Throws GpuUnavailable if it must be pinned and cannot be.
+  explicit LoadedInput(std::unique_ptr<Instance> instance);
+  LoadedInput(const LoadedInput&) = delete;
+  LoadedInput& operator=(const LoadedInput&) = delete;
+  ~LoadedInput();
+
+  Instance& instance() const { return *instance_; }
+  const std::string& checksum() const { return checksum_; }
+
+  // Made on first use. It is this input itself if that is small enough.
+  LoadedInput& part(Instance::Part purpose);
+
+  // Puts back the values as given, and says whether all are as they were loaded.
+  bool restore();
+  // Says how the pinning differs from what it was, if it does.
+  std::optional<std::string> find_pinning_fault() const;
+
+ private:
+  std::unique_ptr<Instance> instance_;
+  std::string checksum_;
+  std::unique_ptr<LoadedInput> warm_up_;
+  std::unique_ptr<LoadedInput> screening_;
+};
+
+}  // namespace histofw

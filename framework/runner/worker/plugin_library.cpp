@@ -1,0 +1,68 @@
+#include "runner/worker/plugin_library.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/dll/shared_library.hpp>
+#include <cctype>
+#include <set>
+
+#include "support/key.hpp"
+#include "support/settings.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+constexpr const char* entry_symbol = "histofw_plugin";
+
+void check_name(const std::string& name, std::string_view kind) {
+  const auto allowed = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '_' || letter == '-';
+  };
+  if (name.empty() || name.front() == '-' || !std::all_of(name.begin(), name.end(), allowed)) {
+    throw std::runtime_error(
+        fmt::format("the {} name {} must be letters, digits, '_' and '-'", kind, in_quotes(name)));
+  }
+}
+
+void check_declaration(const PluginInfo& info) {
+  check_name(info.name, "plugin");
+  std::set<std::string> names = {"gpus", "devices"};
+  for (const Parameter& parameter : info.parameters) {
+    check_name(parameter.name, "parameter");
+    if (!names.insert(lower_cased(parameter.name)).second) {
+      throw std::runtime_error(fmt::format("the parameter name '{}' is taken", parameter.name));
+    }
+    Key{parameter}.parse(format_value(parameter.default_value));
+  }
+}
+
+}  // namespace
+
+const detail::Entry& load_plugin(const std::filesystem::path& path) {
+  // Boost.DLL reports every failure as "bad file descriptor", and newer versions drop the loader's
+  // message. This handle is never closed, which also keeps the library loaded.
+  const std::string absolute = std::filesystem::absolute(path);
+  if (dlopen(absolute.c_str(), RTLD_NOW | RTLD_LOCAL) == nullptr) {
+    std::string cause = dlerror();
+    if (cause.starts_with(absolute + ": ")) cause.erase(0, absolute.size() + 2);
+    throw std::runtime_error(cause);
+  }
+  const boost::dll::shared_library library(absolute, boost::dll::load_mode::rtld_now);
+  if (!library.has(entry_symbol)) {
+    throw std::runtime_error(fmt::format(
+        "it is no plugin: it lacks the symbol {}, which HISTOFW_PLUGIN defines", entry_symbol));
+  }
+  const detail::Entry* entry = library.get<const detail::Entry*()>(entry_symbol)();
+  if (entry == nullptr) throw std::runtime_error("it is no plugin: its entry is null");
+  if (entry->abi_version != detail::abi_version) {
+    throw std::runtime_error(fmt::format("it has ABI version {} and this histofw has {}; rebuild it",
+                                         entry->abi_version, detail::abi_version));
+  }
+  check_declaration(entry->info);
+  return *entry;
+}
+
+}  // namespace histofw

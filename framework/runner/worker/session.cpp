@@ -1,0 +1,150 @@
+#include "runner/worker/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "runner/worker/phase_page.hpp"
+#include "support/stopwatch.hpp"
+
+namespace histofw {
+namespace {
+
+// Names a phase to the front process and to a profiler, and blames it for a fault on the GPU.
+template <class Body>
+auto within_phase(const char* phase, const Body& body) {
+  announce_phase(phase);
+  const std::uint64_t range = begin_profiler_range(phase);
+  try {
+    const auto result = body();
+    end_profiler_range(range);
+    return result;
+  } catch (const std::runtime_error& fault) {
+    throw CaseEnded{Status::error, fmt::format("in {}: {}", phase, fault.what()), true};
+  }
+}
+
+}  // namespace
+
+RunTime time_run(HostContext& context, RunMethod& method, const std::function<void()>& body) {
+  GpuTimer* timer = context.timer();
+  if (timer) timer->start(method.gated);
+  const Stopwatch watch;
+  body();
+  if (!timer) return {watch.ms(), 0};
+  timer->stop();
+  timer->synchronize();
+  const double wall_ms = watch.ms();
+  // A run that waits for the GPU, or queues for long, only loses time at the gate. One expiry alone
+  // may be the loading of a kernel.
+  method.gate_expiries = timer->gate_expired() ? method.gate_expiries + 1 : 0;
+  if (method.gate_expiries == 3) method.gated = false;
+  return {wall_ms, timer->elapsed_ms()};
+}
+
+Session::Session(const detail::Entry& plugin, LoadedInput& input, HostContext& context,
+                 RunMethod& method)
+    : driver_(plugin.create()), input_(input), context_(context), method_(method) {}
+
+Session::~Session() {
+  announce_phase("the destructor");
+  driver_.reset();
+}
+
+double Session::initialize(const Settings& params) {
+  const Parameters parameters(params);
+  return time_phase("initialize", [&] {
+    return driver_->initialize(input_.instance().shape(), parameters, context_);
+  });
+}
+
+double Session::prepare(int pass) {
+  announce_phase("varying the input");
+  input_.instance().vary(pass);
+  pass_ = pass;
+  runs_in_pass_ = 0;
+  return time_phase("prepare",
+                    [&] { return driver_->prepare(input_.instance().input(), context_); });
+}
+
+RunTime Session::run() {
+  ++runs_;
+  ++runs_in_pass_;
+  if (method_.flush_cache && context_.timer()) context_.timer()->flush_cache();
+  detail::Outcome outcome;
+  const RunTime time = within_phase("run", [&] {
+    return time_run(context_, method_, [&] { outcome = driver_->run(context_); });
+  });
+  conclude("run", outcome);
+  return time;
+}
+
+double Session::finalize_and_check() {
+  for (OutputBuffer* buffer : input_.instance().output_buffers()) buffer->poison();
+  void* output = input_.instance().output();
+  const double ms = time_phase("finalize", [&] { return driver_->finalize(output, context_); });
+  check_answer();
+  return ms;
+}
+
+double Session::release() {
+  const double ms = time_phase("release", [&] { return driver_->release(context_); });
+  if (context_.timer()) {
+    if (const auto fault = input_.find_pinning_fault()) throw CaseEnded{Status::wrong, *fault, true};
+  }
+  return ms;
+}
+
+double Session::time_phase(const char* phase, const Call& call) {
+  detail::Outcome outcome;
+  const double ms = within_phase(phase, [&] {
+    const Stopwatch watch;
+    outcome = call();
+    if (context_.timer()) context_.timer()->synchronize();
+    return watch.ms();
+  });
+  conclude(phase, outcome);
+  return ms;
+}
+
+void Session::conclude(const char* phase, const detail::Outcome& outcome) {
+  for (const auto& [name, total] : context_.take_sections()) sections_[name].push_back(total);
+  if (outcome.kind == detail::Outcome::Kind::unsupported) {
+    // Past initialize, the plugin may have pinned the input and gets no release.
+    throw CaseEnded{Status::skipped, outcome.message, std::string_view(phase) != "initialize"};
+  }
+  if (outcome.kind == detail::Outcome::Kind::failed) {
+    throw CaseEnded{Status::error, fmt::format("in {}: {}", phase, outcome.message), true};
+  }
+}
+
+void Session::check_answer() {
+  announce_phase("the check");
+  const std::vector<OutputBuffer*> buffers = input_.instance().output_buffers();
+  if (!std::all_of(buffers.begin(), buffers.end(),
+                   [](const OutputBuffer* buffer) { return buffer->guards_are_intact(); })) {
+    throw CaseEnded{Status::wrong, "finalize wrote past the end of the output, or before its start",
+                    true};
+  }
+  const auto fault = input_.instance().find_fault();
+  if (!fault) return;
+
+  std::string context;
+  if (std::all_of(buffers.begin(), buffers.end(),
+                  [](const OutputBuffer* buffer) { return buffer->is_all_poison(); })) {
+    throw CaseEnded{Status::wrong, "finalize left the output unwritten"};
+  }
+  if (runs_in_pass_ > 1) {
+    context = fmt::format(
+        "run {} was wrong after right ones, so there is a race or run does not start from scratch: ",
+        runs_);
+  } else if (pass_ > 0) {
+    context = fmt::format(
+        "run {} was wrong after the input changed, so there is a race or something is kept from an "
+        "earlier pass: ",
+        runs_);
+  }
+  throw CaseEnded{Status::wrong, context + *fault};
+}
+
+}  // namespace histofw
