@@ -1,3 +1,9 @@
+# Debian 12's CMake 3.25.1 does not know nvcc's flag for C++20.
+if(CMAKE_VERSION VERSION_LESS 3.25.2)
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
+
 # histofw_add_plugin(<name> <source>...)
 # Builds <name>.so from C++ or CUDA sources, in a target called <name>.
 function(histofw_add_plugin name)
@@ -9,6 +15,7 @@ function(histofw_add_plugin name)
     CXX_VISIBILITY_PRESET hidden
     CUDA_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON
+    CUDA_STANDARD 20
     CUDA_RUNTIME_LIBRARY Static)
   target_compile_options(${name} PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo;--expt-relaxed-constexpr>")

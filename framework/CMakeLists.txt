@@ -3,8 +3,6 @@ add_library(histofw::sdk ALIAS histofw_sdk)
 target_include_directories(histofw_sdk INTERFACE
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_features(histofw_sdk INTERFACE cxx_std_20)
-# Debian 12's CMake 3.25.1 does not know cuda_std_20.
-target_compile_options(histofw_sdk INTERFACE $<$<COMPILE_LANGUAGE:CUDA>:-std=c++20>)
 install(DIRECTORY include/histofw DESTINATION include COMPONENT main)
 
 add_custom_target(histofw_build_info
@@ -38,6 +36,10 @@ foreach(folder support experiment results report runner runner/worker cli worklo
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
+
+# Nothing that is timed runs in the host's own code, and -O3 takes twice as long to compile.
+target_compile_options(histofw_core PRIVATE
+  $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O1;-fstrict-aliasing>)
 
 if(HISTOFW_HAS_CUDA)
   file(GLOB sources CONFIGURE_DEPENDS runner/gpu/*.cu)

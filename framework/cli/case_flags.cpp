@@ -13,8 +13,6 @@
 namespace histofw {
 namespace {
 
-using Kind = Flag::Kind;
-
 bool has_flag(const std::vector<Flag>& flags, std::string_view name) {
   return std::any_of(flags.begin(), flags.end(),
                      [&](const Flag& flag) { return same_name(flag.name, name); });
@@ -30,10 +28,11 @@ void add_flags_of_unbuilt_plugins(std::vector<Flag>& flags, const Arguments& arg
     const std::string& word = arguments[index];
     if (!word.starts_with("--")) continue;
     const std::string name = word.substr(2, word.find('=') - 2);
-    if (name.empty() || name.find_first_of(",*") != std::string::npos || near_name(name, known)) continue;
+    if (name.empty() || name.find_first_of(",*") != std::string::npos || near_name(name, known))
+      continue;
     const std::string next = index + 1 < arguments.size() ? arguments[index + 1] : "-";
     const bool takes_next = !next.starts_with('-') && !std::filesystem::exists(next);
-    flags.push_back({name, takes_next ? Kind::value : Kind::boolean, "", ""});
+    flags.push_back({name, takes_next ? Flag::Kind::value : Flag::Kind::boolean, "", ""});
   }
 }
 
@@ -59,7 +58,8 @@ std::vector<Flag> all_case_flags(std::vector<Flag> flags, const Catalog& catalog
 Assignment split_assignment(const ParsedFlags::Given& flag) {
   const std::size_t equals = flag.value.find('=');
   if (equals == std::string::npos || equals == 0) {
-    throw UsageError(fmt::format("--{} takes NAME=VALUE, not {}", flag.name, in_quotes(flag.value)));
+    throw UsageError(
+        fmt::format("--{} takes NAME=VALUE, not {}", flag.name, in_quotes(flag.value)));
   }
   const bool is_parameter = flag.name == "param";
   return command_line_assignment((is_parameter ? "params." : "") + flag.value.substr(0, equals),
@@ -81,7 +81,8 @@ Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_fla
                                  in_quotes(parsed.positional[0]), in_quotes(parsed.positional[1])));
   }
   for (const std::string& file : parsed.positional) {
-    overrides.push_back({Assignment::Scope::input, command_line_text("file"), command_line_text(file)});
+    overrides.push_back(
+        {Assignment::Scope::input, command_line_text("file"), command_line_text(file)});
   }
   return overrides;
 }
@@ -89,17 +90,20 @@ Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_fla
 }  // namespace
 
 Flag plugin_path_flag() {
-  return {"pluginPath", Kind::repeatable, "PATH", "Another plugin, or a folder of them"};
+  return {"pluginPath", Flag::Kind::repeatable, "PATH", "Another plugin, or a folder of them"};
 }
 
 std::vector<Flag> selection_flags() {
   return {
-      {"experiment", Kind::value, "FILE", "Run the cases of a YAML file"},
-      {"set", Kind::repeatable, "KEY=VALUE", "Override a key; VALUE may be a list, as [1, 2]"},
-      {"workload", Kind::value, "NAME",
+      {"experiment", Flag::Kind::value, "FILE", "Run the cases of a YAML file"},
+      {"set", Flag::Kind::repeatable, "KEY=VALUE",
+       "Override a key; VALUE may be a list, as [1, 2]"},
+      {"workload", Flag::Kind::value, "NAME",
        fmt::format("The problem (default {})", all_workloads().front()->name())},
-      {"algorithm", Kind::value, "NAME", fmt::format("The plugin (default {})", default_algorithm)},
-      {"param", Kind::repeatable, "NAME=VALUE", "A plugin's parameter; the same as --NAME VALUE"},
+      {"algorithm", Flag::Kind::value, "NAME",
+       fmt::format("The plugin (default {})", default_algorithm)},
+      {"param", Flag::Kind::repeatable, "NAME=VALUE",
+       "A plugin's parameter; the same as --NAME VALUE"},
       plugin_path_flag(),
   };
 }
@@ -113,7 +117,7 @@ Flag flag_for_key(const Key& key) {
     details.push_back(fmt::format("default {}{}", default_value, key.is_duration ? "s" : ""));
   }
   const bool is_text = std::holds_alternative<std::string>(key.parameter.default_value);
-  return {key.name(), key.is_boolean() ? Kind::boolean : Kind::value,
+  return {key.name(), key.is_boolean() ? Flag::Kind::boolean : Flag::Kind::value,
           key.is_boolean()  ? "[true|false]"
           : key.is_duration ? "TIME"
           : is_text         ? "TEXT"
@@ -133,9 +137,9 @@ CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>
     : catalog(discover_plugins(peek_flag(arguments, "pluginPath"))),
       flags(parse_flags(arguments, all_case_flags(own_flags, catalog, arguments))) {
   const std::optional<std::filesystem::path> file = flags.get("experiment");
-  experiment = expand_experiment(file ? read_yaml_file(*file) : nullptr,
-                                 file ? file->parent_path() : "", overrides_from(flags, own_flags),
-                                 catalog);
+  experiment =
+      expand_experiment(file ? read_yaml_file(*file) : nullptr, file ? file->parent_path() : "",
+                        overrides_from(flags, own_flags), catalog);
   if (file && experiment.name.empty()) experiment.name = *file == "-" ? "experiment" : file->stem();
   for (const std::string& note : experiment.notes) print_note("note: " + note);
 }

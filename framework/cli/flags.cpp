@@ -28,7 +28,8 @@ const Flag* find_flag(const std::vector<Flag>& flags, std::string_view name) {
 
 // Program_options would let a boolean flag swallow the file name after it.
 std::vector<po::option> take_boolean(const std::vector<Flag>& flags, Arguments& rest) {
-  const Flag* flag = rest.front().starts_with("--") ? find_flag(flags, rest.front().substr(2)) : nullptr;
+  const Flag* flag =
+      rest.front().starts_with("--") ? find_flag(flags, rest.front().substr(2)) : nullptr;
   if (!flag || flag->kind != Flag::Kind::boolean) return {};
   const bool has_value = rest.size() > 1 && parse_boolean(rest[1]).has_value();
   po::option option(flag->name, {has_value ? rest[1] : "true"});
@@ -87,7 +88,8 @@ std::vector<std::string> ParsedFlags::all(std::string_view name) const {
 
 ParsedFlags parse_flags(const Arguments& arguments, const std::vector<Flag>& flags) {
   ParsedFlags parsed;
-  const bool has_terminator = std::find(arguments.begin(), arguments.end(), "--") != arguments.end();
+  const bool has_terminator =
+      std::find(arguments.begin(), arguments.end(), "--") != arguments.end();
   for (const po::option& option : split_options(arguments, flags)) {
     const std::string value = option.value.empty() ? "" : option.value.front();
     if (option.string_key.empty()) {
@@ -102,7 +104,8 @@ ParsedFlags parse_flags(const Arguments& arguments, const std::vector<Flag>& fla
     if (value.starts_with("--") && find_flag(flags, value.substr(2))) {
       throw UsageError(fmt::format("--{} needs a value before {}", flag->name, value));
     }
-    const auto earlier = flag->kind == Flag::Kind::repeatable ? std::nullopt : parsed.get(flag->name);
+    const auto earlier =
+        flag->kind == Flag::Kind::repeatable ? std::nullopt : parsed.get(flag->name);
     if (earlier && *earlier != value) {
       throw UsageError(fmt::format("--{} is given twice, as {} and {}", flag->name,
                                    in_quotes(*earlier), in_quotes(value)));
@@ -114,7 +117,8 @@ ParsedFlags parse_flags(const Arguments& arguments, const std::vector<Flag>& fla
 
 std::vector<std::string> peek_flag(const Arguments& arguments, const std::string& name) {
   std::vector<std::string> values;
-  for (const po::option& option : split_options(arguments, {{name, Flag::Kind::repeatable, "", ""}})) {
+  for (const po::option& option :
+       split_options(arguments, {{name, Flag::Kind::repeatable, "", ""}})) {
     if (same_name(option.string_key, name)) values.push_back(option.value.front());
   }
   return values;
@@ -123,7 +127,8 @@ std::vector<std::string> peek_flag(const Arguments& arguments, const std::string
 std::string format_flags(const std::vector<Flag>& flags) {
   std::string text;
   for (const Flag& flag : flags) {
-    text += fmt::format("  {:<27} {}\n", fmt::format("--{} {}", flag.name, flag.value_name), flag.help);
+    text +=
+        fmt::format("  {:<27} {}\n", fmt::format("--{} {}", flag.name, flag.value_name), flag.help);
   }
   return text;
 }

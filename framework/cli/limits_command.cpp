@@ -20,7 +20,8 @@ int show_limits(const Arguments& arguments) {
   Executor executor(Mode::timed);
   Table table{"", {{"limit"}, {"GB/s", true}, {"what"}, {"hardware"}}, {}};
   int code = exit_ok;
-  const auto add = [&](const char* name, int device, const char* what, const std::string& hardware) {
+  const auto add = [&](const char* name, int device, const char* what,
+                       const std::string& hardware) {
     const auto rate = executor.limit(name, device);
     if (!rate) code = exit_case_failed;
     table.rows.push_back({name, rate ? format_figure(*rate) : "failed", what, hardware});

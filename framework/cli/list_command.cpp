@@ -33,8 +33,8 @@ int list_plugins(const Arguments& arguments) {
 std::string format_catalog(const Catalog& catalog) {
   std::string text;
   for (const Workload* workload : all_workloads()) {
-    text += fmt::format("{}== Workload {} ==\ninput\n{}", text.empty() ? "" : "\n", workload->name(),
-                        format_flags(input_flags(*workload)));
+    text += fmt::format("{}== Workload {} ==\ninput\n{}", text.empty() ? "" : "\n",
+                        workload->name(), format_flags(input_flags(*workload)));
     for (const Plugin& plugin : catalog.plugins) {
       if (plugin.workload == workload->name()) text += format_plugin(plugin);
     }
@@ -43,8 +43,11 @@ std::string format_catalog(const Catalog& catalog) {
 }
 
 Command list_command() {
-  return {"list", "list", "Show each workload's input flags and each plugin's parameters",
-          {plugin_path_flag()}, list_plugins};
+  return {"list",
+          "list",
+          "Show each workload's input flags and each plugin's parameters",
+          {plugin_path_flag()},
+          list_plugins};
 }
 
 }  // namespace histofw

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
 #include <histofw/detail/entry.hpp>
+
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -35,7 +36,8 @@ void print_help(const Command& command, const Arguments& arguments) {
   if (!command.flags.empty()) fmt::print("\n{}", format_flags(command.flags));
   if (!command.name.empty()) return;
   fmt::print("\nCommands, each with its own --help:\n");
-  for (const Command& other : named_commands()) fmt::print("  {:<9} {}\n", other.name, other.summary);
+  for (const Command& other : named_commands())
+    fmt::print("  {:<9} {}\n", other.name, other.summary);
   fmt::print(
       "\nExit codes: 0 all ran or was skipped; 1 bad usage or input; 2 a case failed, or the one\n"
       "algorithm asked for cannot run here; 3 compare found a regression.\n\n{}",

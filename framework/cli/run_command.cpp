@@ -21,7 +21,8 @@ namespace {
 std::vector<Flag> run_flags() {
   using Kind = Flag::Kind;
   return {
-      {"output", Kind::value, "DIR", "Folder for the results (an experiment: a new one in results/)"},
+      {"output", Kind::value, "DIR",
+       "Folder for the results (an experiment: a new one in results/)"},
       {"resume", Kind::bare, "", "Run only the cases that --output does not have yet"},
       {"dryRun", Kind::bare, "", "List the cases, and run none"},
       {"requireGpu", Kind::bare, "", "Fail, rather than skip cases, if there is no GPU"},
@@ -48,16 +49,18 @@ void check_flag_mix(const ParsedFlags& flags, const Experiment& experiment) {
 
 int list_cases(const std::vector<Case>& cases) {
   for (const Case& one : cases) {
-    fmt::print("{}\n", printable(fmt::format("{} {}{}{}", one.plugin->name, format_settings(one.params),
-                                             one.params.empty() ? "on " : " on ",
-                                             format_settings(one.input.values))));
+    fmt::print("{}\n",
+               printable(fmt::format("{} {}{}{}", one.plugin->name, format_settings(one.params),
+                                     one.params.empty() ? "on " : " on ",
+                                     format_settings(one.input.values))));
   }
   print_note(fmt::format("{} case{}", cases.size(), cases.size() == 1 ? "" : "s"));
   return exit_ok;
 }
 
 void require_gpu(const std::vector<Case>& cases, Executor& executor) {
-  if (executor.gpus().cards.empty()) throw GpuUnavailable("--requireGpu: " + executor.gpus().absence);
+  if (executor.gpus().cards.empty())
+    throw GpuUnavailable("--requireGpu: " + executor.gpus().absence);
   for (const Case& one : cases) {
     if (const auto reason = executor.missing_gpu(one)) {
       throw GpuUnavailable(fmt::format("--requireGpu: {}: {}", one.plugin->name, *reason));
@@ -75,10 +78,12 @@ std::optional<std::filesystem::path> results_folder(const ParsedFlags& flags,
 // `is_single` asks for the coursework's lines, and makes a skipped case a failure.
 int print_outcome(const std::vector<Record>& records, bool is_single, std::FILE* stream) {
   const bool lone_case_ran = is_single && records.back().status == Status::ok;
-  if (is_single) fmt::print(stream, "{}{}", format_course_lines(records.back()), lone_case_ran ? "\n" : "");
+  if (is_single)
+    fmt::print(stream, "{}{}", format_course_lines(records.back()), lone_case_ran ? "\n" : "");
   if (!is_single || lone_case_ran) fmt::print(stream, "{}", format_results(records));
-  const bool any_failed = std::any_of(records.begin(), records.end(),
-                                      [](const Record& record) { return is_failure(record.status); });
+  const bool any_failed = std::any_of(records.begin(), records.end(), [](const Record& record) {
+    return is_failure(record.status);
+  });
   return any_failed || (is_single && !lone_case_ran) ? exit_case_failed : exit_ok;
 }
 
@@ -88,7 +93,8 @@ int run_cases(const Arguments& arguments) {
   std::vector<Case>& cases = given.experiment.cases;
   check_flag_mix(flags, given.experiment);
   std::optional<OutputFile> save;
-  if (const auto path = flags.get("save")) save.emplace(*path).refuse_if_same_as(cases.front().input.path);
+  if (const auto path = flags.get("save"))
+    save.emplace(*path).refuse_if_same_as(cases.front().input.path);
   const InputFiles inputs(cases, !flags.has("dryRun"));
   if (flags.has("dryRun")) return list_cases(cases);
 

@@ -68,7 +68,8 @@ Record Case::blank_record() const {
 const std::vector<Key>& measure_keys() {
   constexpr double week = 604800;
   static const std::vector<Key> keys = {
-      {Parameter::choice("metric", "kernel", {"kernel", "total"}, "Time that sampling must settle")},
+      {Parameter::choice("metric", "kernel", {"kernel", "total"},
+                         "Time that sampling must settle")},
       {Parameter::choice("cache", "cold", {"cold", "hot"}, "cold flushes L2 before each run")},
       {Parameter::integer("samples", 0, 0, 100000, "Samples to take; 0 goes on until settled")},
       {Parameter::real("timeBudget", 2, 0, week, "Time after which a case takes no new sample"),

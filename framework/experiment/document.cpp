@@ -16,7 +16,8 @@ constexpr std::size_t max_exclusions = 1000;
 
 void append_assignments(Layer& layer, const Node& map, std::string_view what,
                         Assignment::Scope scope) {
-  for (const Node::Entry& entry : map.as_map(what)) layer.push_back({scope, entry.key, entry.value});
+  for (const Node::Entry& entry : map.as_map(what))
+    layer.push_back({scope, entry.key, entry.value});
 }
 
 std::vector<Layer> read_inputs(const NodePtr& node) {
@@ -57,7 +58,8 @@ void read_into_block(Block& block, const Node::Entry& entry) {
     block.exclusions =
         entry.value->kind == Node::Kind::list ? entry.value->items : std::vector{entry.value};
     if (block.exclusions.size() > max_exclusions) {
-      entry.key->fail(fmt::format("exclude has over {} entries, which is the limit", max_exclusions));
+      entry.key->fail(
+          fmt::format("exclude has over {} entries, which is the limit", max_exclusions));
     }
   } else {
     block.assignments.push_back({Assignment::Scope::any, entry.key, entry.value});
@@ -97,9 +99,8 @@ Document read_document(const NodePtr& root) {
 }
 
 const std::vector<std::string>& structure_keys() {
-  static const std::vector<std::string> keys = {"name",    "workload", "input",   "measure",
-                                                "cases",   "table",    "algorithm", "params",
-                                                "exclude", "zip"};
+  static const std::vector<std::string> keys = {"name",  "workload",  "input",  "measure", "cases",
+                                                "table", "algorithm", "params", "exclude", "zip"};
   return keys;
 }
 

@@ -184,8 +184,8 @@ Experiment expand_experiment(const NodePtr& root, const std::filesystem::path& f
 
   Expander expander(document, std::move(other_overrides), catalog);
   for (const Block& block : document.cases) expander.add_block(block);
-  Experiment experiment{name ? name->as_text("name") : document.name, {}, document.tables,
-                        expander.check_names()};
+  Experiment experiment{
+      name ? name->as_text("name") : document.name, {}, document.tables, expander.check_names()};
   if (!document.tables.empty()) check_tables(root->find("table"), expander.usage(), catalog);
   experiment.cases = distinct_and_grouped(expander.cases(folder));
   if (experiment.cases.empty()) document.top.where->fail("exclude leaves no case to run");

@@ -65,9 +65,9 @@ Grid::Grid(const Workload& workload, const Plugin& plugin, const std::vector<con
 }
 
 Grid::Target Grid::resolve(std::string_view name, Scope scope) const {
-  for (const auto& [candidate, keys] : {std::pair{Scope::input, &input_keys(*workload_)},
-                                        std::pair{Scope::measure, &measure_keys()},
-                                        std::pair{Scope::params, &plugin_->keys}}) {
+  for (const auto& [candidate, keys] :
+       {std::pair{Scope::input, &input_keys(*workload_)},
+        std::pair{Scope::measure, &measure_keys()}, std::pair{Scope::params, &plugin_->keys}}) {
     if (scope != Scope::any && scope != candidate) continue;
     if (const Key* key = find_key(*keys, name)) return {candidate, key};
   }
@@ -103,7 +103,8 @@ void Grid::drop_keys_of_other_source(std::set<const Node*>& understood) {
   std::erase_if(axes_, [&](const Axis& axis) {
     const Key::Source needed = axis.target.key->source;
     if (needed == Key::Source::any || needed == source) return false;
-    if (replaces_other && axis.layer < deciding_layer) understood.insert(axis.assignment->key.get());
+    if (replaces_other && axis.layer < deciding_layer)
+      understood.insert(axis.assignment->key.get());
     return true;
   });
 }
@@ -208,7 +209,8 @@ void Grid::append_cases(std::vector<Case>& cases, const std::filesystem::path& f
     if (is_excluded(made)) continue;
     if (!made.input.is_generated()) {
       const std::string file = made.input.file_name();
-      made.input.path = path_is_from_file && file != "-" ? folder / file : std::filesystem::path(file);
+      made.input.path =
+          path_is_from_file && file != "-" ? folder / file : std::filesystem::path(file);
     }
     made.origin = source->assignment->key;
     cases.push_back(std::move(made));

@@ -20,7 +20,8 @@ std::vector<std::string> candidate_keys(const Assignment& stray, const KeyUsage&
   for (const Workload* workload : usage.workloads) {
     add(Assignment::Scope::input, key_names(input_keys(*workload)));
   }
-  for (const Plugin* plugin : usage.plugins) add(Assignment::Scope::params, key_names(plugin->keys));
+  for (const Plugin* plugin : usage.plugins)
+    add(Assignment::Scope::params, key_names(plugin->keys));
   return {names.begin(), names.end()};
 }
 
@@ -74,8 +75,9 @@ void check_block(const Block& block, const KeyUsage& usage, const Catalog& catal
       check({Assignment::Scope::any, key, value});
       if (!same_name(key->text, "algorithm")) continue;
       for (const NodePtr& name : one_or_many(value, "algorithm")) {
-        if (std::none_of(catalog.plugins.begin(), catalog.plugins.end(),
-                         [&](const Plugin& plugin) { return same_name(plugin.name, name->text); })) {
+        if (std::none_of(catalog.plugins.begin(), catalog.plugins.end(), [&](const Plugin& plugin) {
+              return same_name(plugin.name, name->text);
+            })) {
           name->fail(fmt::format("exclude names the unknown algorithm {}", in_quotes(name->text)));
         }
       }
@@ -109,10 +111,10 @@ std::vector<std::string> check_stray_keys(const Document& document, const Layer&
     if (!assignment.is_flag || (owners.empty() && !may_be_unknown_parameter)) {
       refuse_stray(assignment, usage, catalog);
     }
-    notes.push_back(owners.empty()
-                        ? fmt::format("--{} is ignored: no plugin that is built has it", printable(name))
-                        : fmt::format("--{} is ignored: it is a parameter of {}", name,
-                                      fmt::join(owners, ", ")));
+    notes.push_back(owners.empty() ? fmt::format("--{} is ignored: no plugin that is built has it",
+                                                 printable(name))
+                                   : fmt::format("--{} is ignored: it is a parameter of {}", name,
+                                                 fmt::join(owners, ", ")));
   }
   return notes;
 }

@@ -18,7 +18,8 @@ namespace {
 
 constexpr std::size_t max_file_bytes = 1 << 20;
 constexpr std::size_t max_depth = 32;
-// Nodes plus characters, with aliases written out. No file within the size limit reaches this alone.
+// Nodes plus characters, with aliases written out. No file within the size limit reaches this
+// alone.
 constexpr std::size_t max_weight = 4 * max_file_bytes;
 
 class TreeBuilder final : public YAML::EventHandler {

@@ -40,7 +40,8 @@ Settings Baselines::comparable_part(const Record& record) const {
 bool is_better(const Record& candidate, const Record* holder, const std::string& phase) {
   if (!holder) return true;
   if (candidate.status != Status::ok) return holder->status == Status::skipped;
-  return holder->status != Status::ok || candidate.ms.at(phase).median < holder->ms.at(phase).median;
+  return holder->status != Status::ok ||
+         candidate.ms.at(phase).median < holder->ms.at(phase).median;
 }
 
 }  // namespace histofw

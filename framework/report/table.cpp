@@ -53,11 +53,12 @@ std::string column_heading(const TableSpec& spec, const Labels& labels,
   for (std::size_t index = 0; index < labels.size(); ++index) {
     if (labels[index].empty()) continue;
     // A bare number would not say what it is.
-    const bool speaks = !parse_whole(labels[index]) && !parse_real(labels[index]) &&
-                        !parse_boolean(labels[index]);
+    const bool speaks =
+        !parse_whole(labels[index]) && !parse_real(labels[index]) && !parse_boolean(labels[index]);
     parts.push_back(speaks ? labels[index] : spec.columns[index] + "=" + labels[index]);
   }
-  if (name_the_value) parts.push_back(value.label.empty() ? figure_heading(value.name) : value.label);
+  if (name_the_value)
+    parts.push_back(value.label.empty() ? figure_heading(value.name) : value.label);
   return fmt::format("{}", fmt::join(parts, " "));
 }
 
@@ -116,7 +117,8 @@ Table build_table(const TableSpec& spec, std::span<const Record> records) {
     return std::any_of(names.begin(), names.end(),
                        [](const std::string& name) { return same_name(name, "gpu"); });
   };
-  if (has_gpu(varying) && !has_gpu(keys) && !has_gpu(spec.columns)) keys.insert(keys.begin(), "gpu");
+  if (has_gpu(varying) && !has_gpu(keys) && !has_gpu(spec.columns))
+    keys.insert(keys.begin(), "gpu");
 
   LabelIndex rows;
   LabelIndex columns;
@@ -134,7 +136,8 @@ Table build_table(const TableSpec& spec, std::span<const Record> records) {
   if (with_mean) table.rows.emplace_back(keys.size()).front() = "geometric mean";
 
   const Baselines baselines(spec, records);
-  const auto values = spec.values.empty() ? std::vector{TableSpec::Column{"", "kernel"}} : spec.values;
+  const auto values =
+      spec.values.empty() ? std::vector{TableSpec::Column{"", "kernel"}} : spec.values;
   const bool name_each_value = values.size() > 1 || spec.columns.empty();
   if (!name_each_value) {
     const std::string unit = column_heading(spec, {}, values.front(), true);

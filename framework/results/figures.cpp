@@ -16,7 +16,9 @@ using Amount = std::optional<double>;
 constexpr std::string_view section_time_prefix = "section.";
 constexpr std::string_view section_rate_prefix = "sectionRate.";
 
-double phase_ms(const Record& record, const std::string& phase) { return record.ms.at(phase).median; }
+double phase_ms(const Record& record, const std::string& phase) {
+  return record.ms.at(phase).median;
+}
 
 Amount ratio(Amount above, Amount below) {
   return above && below && *above > 0 && *below > 0 ? Amount(*above / *below) : std::nullopt;
@@ -34,7 +36,8 @@ Amount limit_share(const Record& record, const std::string& phase) {
 }
 
 Amount metric_error(const Record& record, const Record*) {
-  const Timing& timing = record.ms.at(key_of(record, "metric") == Value("total") ? "total" : "kernel");
+  const Timing& timing =
+      record.ms.at(key_of(record, "metric") == Value("total") ? "total" : "kernel");
   if (!timing.interval) return std::nullopt;
   return 100 * relative_error(timing.median, *timing.interval);
 }
@@ -57,14 +60,19 @@ constexpr std::array<Figure, 19> all_figures{{
      [](const Record& one, const Record*) -> Amount {
        return phase_ms(one, "prepare") + phase_ms(one, "finalize");
      }},
-    {"inputTime", "input ms", [](const Record& one, const Record*) -> Amount { return one.input_ms; }},
+    {"inputTime", "input ms",
+     [](const Record& one, const Record*) -> Amount { return one.input_ms; }},
     {"interval", "±%", metric_error, 1},
     {"throughput", "GB/s",
-     [](const Record& one, const Record*) { return rate(one.work_bytes, phase_ms(one, "kernel")); }},
+     [](const Record& one, const Record*) {
+       return rate(one.work_bytes, phase_ms(one, "kernel"));
+     }},
     {"totalThroughput", "total GB/s",
      [](const Record& one, const Record*) { return rate(one.work_bytes, phase_ms(one, "total")); }},
     {"itemRate", "G items/s",
-     [](const Record& one, const Record*) { return rate(one.work_items, phase_ms(one, "kernel")); }},
+     [](const Record& one, const Record*) {
+       return rate(one.work_items, phase_ms(one, "kernel"));
+     }},
     {"limit", "limit GB/s", [](const Record& one, const Record*) { return ratio(one.limit, 1); }},
     {"limitShare", "% of limit",
      [](const Record& one, const Record*) { return limit_share(one, "kernel"); }, 1},
@@ -154,7 +162,8 @@ std::optional<Value> key_of(const Record& record, std::string_view name) {
   if (same_name(name, "bytes")) return static_cast<std::int64_t>(record.work_bytes);
   if (same_name(name, "warnings")) {
     std::string names;
-    for (const auto& warning : record.warnings) names += (names.empty() ? "" : ", ") + warning.first;
+    for (const auto& warning : record.warnings)
+      names += (names.empty() ? "" : ", ") + warning.first;
     return names;
   }
   for (const Settings* settings :
@@ -174,8 +183,9 @@ std::vector<std::string> record_key_names() {
 bool matches(const Record& record, const Selector& selector) {
   return std::all_of(selector.begin(), selector.end(), [&](const auto& condition) {
     const auto value = key_of(record, condition.first);
-    return value && std::any_of(condition.second.begin(), condition.second.end(),
-                                [&](const std::string& text) { return is_written_as(*value, text); });
+    return value &&
+           std::any_of(condition.second.begin(), condition.second.end(),
+                       [&](const std::string& text) { return is_written_as(*value, text); });
   });
 }
 

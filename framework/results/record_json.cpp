@@ -68,7 +68,8 @@ std::map<std::string, Timing> timings_from_json(const Json& all) {
 
 Json table_to_json(const TableSpec& table) {
   Json values = Json::array();
-  for (const auto& [label, name] : table.values) values.push_back({{"label", label}, {"name", name}});
+  for (const auto& [label, name] : table.values)
+    values.push_back({{"label", label}, {"name", name}});
   return {{"title", table.title},       {"rows", table.rows},
           {"columns", table.columns},   {"values", values},
           {"baseline", table.baseline}, {"where", table.where},
@@ -88,7 +89,8 @@ TableSpec table_from_json(const Json& json) {
     throw UsageError("a table's 'best' must be kernel or total");
   }
   for (const Json& value : json.at("values")) {
-    table.values.push_back({value.at("label").get<std::string>(), value.at("name").get<std::string>()});
+    table.values.push_back(
+        {value.at("label").get<std::string>(), value.at("name").get<std::string>()});
   }
   return table;
 }
@@ -116,7 +118,9 @@ void read_provenance(const Json& json, Record& record) {
 }
 
 // Bytes that are not UTF-8, as in some file names, become U+FFFD.
-std::string to_line(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
+std::string to_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
 
 }  // namespace
 
@@ -191,7 +195,8 @@ Record record_from_json(const Json& json) {
   json.at("workload").get_to(record.workload);
   json.at("algorithm").get_to(record.algorithm);
   const auto status = status_from_name(json.at("status").get<std::string>());
-  if (!status) throw UsageError("unknown status " + in_quotes(json.at("status").get<std::string>()));
+  if (!status)
+    throw UsageError("unknown status " + in_quotes(json.at("status").get<std::string>()));
   record.status = *status;
   record.params = settings_from_json(object_at(json, "params"));
   record.input = settings_from_json(object_at(json, "input"));
@@ -236,9 +241,8 @@ std::string input_identity(const Record& record) {
 
 std::string case_identity(const Record& record) {
   Settings method = record.measure;
-  std::erase_if(method, [](const auto& entry) {
-    return entry.first != "metric" && entry.first != "cache";
-  });
+  std::erase_if(
+      method, [](const auto& entry) { return entry.first != "metric" && entry.first != "cache"; });
   return input_identity(record) +
          to_line(Json::array(
              {record.algorithm, settings_to_json(record.params), settings_to_json(method)}));

@@ -45,8 +45,8 @@ bool create_folder(const std::filesystem::path& folder) {
   std::error_code error;
   const bool created = std::filesystem::create_directories(folder, error);
   if (error) {
-    throw UsageError(
-        fmt::format("cannot create the folder {}: {}", in_quotes(folder.string()), error.message()));
+    throw UsageError(fmt::format("cannot create the folder {}: {}", in_quotes(folder.string()),
+                                 error.message()));
   }
   return created;
 }
@@ -113,7 +113,8 @@ void ResultsWriter::append(const Record& record) {
 std::filesystem::path create_dated_folder(const std::string& name) {
   std::string stem = name.substr(0, 64);
   std::replace_if(
-      stem.begin(), stem.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; }, '-');
+      stem.begin(), stem.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; },
+      '-');
   const std::time_t now = std::time(nullptr);
   stem = fmt::format("{}-{:%Y-%m-%d-%H%M%S}", stem, *std::localtime(&now));
   for (int attempt = 1;; ++attempt) {

@@ -7,7 +7,8 @@
 
 namespace histofw {
 
-// Runs when none is named, and is what speed-ups are measured against unless a table says otherwise.
+// Runs when none is named, and is what speed-ups are measured against unless a table says
+// otherwise.
 inline constexpr const char* default_algorithm = "serial";
 
 // Matches a record that has, for each key, one of the values listed.

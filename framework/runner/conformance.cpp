@@ -19,7 +19,8 @@ std::int64_t random_whole(Random& random, std::int64_t low, std::int64_t high) {
   const std::uint64_t kind = random.below(10);
   if (kind < 2) return kind == 0 ? low : high;
   const std::uint64_t span = static_cast<std::uint64_t>(high) - static_cast<std::uint64_t>(low);
-  const std::uint64_t reach = span >> random.below(std::max<std::uint64_t>(std::bit_width(span), 1));
+  const std::uint64_t reach =
+      span >> random.below(std::max<std::uint64_t>(std::bit_width(span), 1));
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + random.below(reach + 1));
 }
 
@@ -80,8 +81,9 @@ ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptio
     Random random(options.seed, index);
     const int draws = trial.random_parameters && !plugin.keys.empty() ? random_draws : 0;
     for (int draw = 0; draw <= draws && !result.failure; ++draw) {
-      Case one = make_case(workload, plugin,
-                           draw == 0 ? Settings() : random_parameters(random, plugin), input, measure);
+      Case one =
+          make_case(workload, plugin, draw == 0 ? Settings() : random_parameters(random, plugin),
+                    input, measure);
       if (trial.file) one.input.path = file;
       try {
         workload.check_input(one.input);

@@ -41,7 +41,8 @@ std::vector<fs::path> find_libraries(const std::vector<std::string>& extra_paths
   std::vector<fs::path> places;
   if (fs::exists(built_in_plugins())) places.push_back(built_in_plugins());
   for (const std::string& path : extra_paths) {
-    if (!fs::exists(path)) throw UsageError(fmt::format("--pluginPath {} does not exist", in_quotes(path)));
+    if (!fs::exists(path))
+      throw UsageError(fmt::format("--pluginPath {} does not exist", in_quotes(path)));
     places.emplace_back(path);
   }
   const char* variable = std::getenv("HISTOFW_PLUGIN_PATH");
@@ -64,8 +65,13 @@ std::vector<fs::path> find_libraries(const std::vector<std::string>& extra_paths
 }
 
 Plugin plugin_from_description(const nlohmann::json& description, const fs::path& path) {
-  Plugin plugin{description.at("workload"), description.at("name"), description.at("summary"),
-                description.at("placement"), {}, path, std::nullopt};
+  Plugin plugin{description.at("workload"),
+                description.at("name"),
+                description.at("summary"),
+                description.at("placement"),
+                {},
+                path,
+                std::nullopt};
   for (const nlohmann::json& declared : description.at("parameters")) {
     plugin.keys.push_back(
         {{declared.at("name"), declared.at("help"), value_from_json(declared.at("default")),
@@ -107,7 +113,8 @@ Plugin examine_library(const fs::path& path, const Catalog& earlier,
     if (reply.contains("error")) return broken_plugin(path, Status::error, reply["error"]);
     Plugin plugin = plugin_from_description(reply, path);
     plugin.workload = find_workload(plugin.workload).name();
-    if (const Plugin* holder = earlier.lookup(plugin.workload, plugin.name); holder && !holder->defect) {
+    if (const Plugin* holder = earlier.lookup(plugin.workload, plugin.name);
+        holder && !holder->defect) {
       return broken_plugin(path, Status::error,
                            fmt::format("the name '{}' is taken by {}; rename it", plugin.name,
                                        holder->path.string()));

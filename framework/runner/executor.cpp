@@ -92,9 +92,10 @@ std::optional<double> Executor::limit(const std::string& name, int device) {
   const auto [entry, is_new] = limits_.try_emplace({name, name == "hostRead" ? 0 : device});
   if (!is_new) return entry->second;
   try {
-    entry->second = ask({{"op", "limit"}, {"name", name}, {"device", device}}, probe_timeout_seconds)
-                        .at("rate")
-                        .get<double>();
+    entry->second =
+        ask({{"op", "limit"}, {"name", name}, {"device", device}}, probe_timeout_seconds)
+            .at("rate")
+            .get<double>();
   } catch (const WorkerLost& lost) {
     print_note(fmt::format("note: the {} limit could not be measured: {}", name, lost.message));
   }
@@ -187,7 +188,8 @@ void Executor::report_output(Record& record) {
   }
   print_note(shown);
   if (record.status != Status::ok) return;
-  record.warnings["printed"] = "the plugin printed, which takes time; its text is on standard error";
+  record.warnings["printed"] =
+      "the plugin printed, which takes time; its text is on standard error";
 }
 
 Record Executor::run(const Case& one, const RunOptions& options) {

@@ -1,8 +1,9 @@
 #include "runner/machine.hpp"
 
+#include <histofw/detail/entry.hpp>
+
 #include <fmt/chrono.h>
 #include <fmt/format.h>
-#include <histofw/detail/entry.hpp>
 #include <unistd.h>
 
 #include <cctype>

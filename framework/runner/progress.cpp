@@ -27,8 +27,8 @@ void Progress::begin_case(std::string label) {
 
 void Progress::tick(const std::string& phase) {
   const double seconds = since_case_start_.seconds();
-  const std::string line = fmt::format("[{}/{}{}] {}: {}, {}", done_ + 1, total_, time_left(), label_,
-                                       phase, format_duration(std::floor(seconds)));
+  const std::string line = fmt::format("[{}/{}{}] {}: {}, {}", done_ + 1, total_, time_left(),
+                                       label_, phase, format_duration(std::floor(seconds)));
   show_status(line);
   if (notes_go_to_terminal() || seconds < next_log_line_seconds_) return;
   print_note(line);

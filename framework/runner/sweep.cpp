@@ -87,8 +87,8 @@ std::vector<Record> run_sweep(const Experiment& experiment, const std::string& c
     print_note(fmt::format("note: {} of {} cases are left to run", missing.size(), cases.size()));
   }
   // So that the records of CPU cases also say which GPU they are compared with.
-  if (!missing.empty() &&
-      std::any_of(cases.begin(), cases.end(), [](const Case& one) { return one.plugin->needs_gpu(); })) {
+  if (!missing.empty() && std::any_of(cases.begin(), cases.end(),
+                                      [](const Case& one) { return one.plugin->needs_gpu(); })) {
     executor.gpus();
   }
 

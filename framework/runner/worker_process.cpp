@@ -47,8 +47,9 @@ std::string describe_death(int wait_status) {
   }
   const int signal = WTERMSIG(wait_status);
   return fmt::format("signal {} ({}){}", signal, strsignal(signal),
-                     signal == SIGKILL ? ", sent by hand or because memory ran out"
-                                       : "; --profile runs the case in one process, for a debugger");
+                     signal == SIGKILL
+                         ? ", sent by hand or because memory ran out"
+                         : "; --profile runs the case in one process, for a debugger");
 }
 
 }  // namespace
@@ -97,7 +98,8 @@ WorkerProcess::WorkerProcess(const std::filesystem::path& executable, Pipes pipe
       posix_spawn(&process_, program.c_str(), &actions, &attributes, arguments.data(), environ);
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) throw std::system_error(error, std::generic_category(), "cannot start " + program);
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start " + program);
 }
 
 WorkerProcess::~WorkerProcess() {
@@ -161,8 +163,9 @@ void WorkerProcess::enforce(const Supervision& supervision, double elapsed_secon
                                                   format_duration(supervision.timeout_seconds))};
   }
   if (supervision.memory_limit > 0 && resident_bytes(process_) > supervision.memory_limit) {
-    throw WorkerLost{Status::error, fmt::format("in {}: out of memory, past the --memoryLimit of {}",
-                                                phase(), format_bytes(supervision.memory_limit))};
+    throw WorkerLost{Status::error,
+                     fmt::format("in {}: out of memory, past the --memoryLimit of {}", phase(),
+                                 format_bytes(supervision.memory_limit))};
   }
   if (supervision.tick) supervision.tick(phase());
 }

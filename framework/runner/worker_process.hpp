@@ -23,8 +23,8 @@ struct WorkerLost {
 };
 
 struct Supervision {
-  double timeout_seconds = 0;                            // 0 for none
-  std::uint64_t memory_limit = 0;                        // resident bytes; 0 for none
+  double timeout_seconds = 0;                               // 0 for none
+  std::uint64_t memory_limit = 0;                           // resident bytes; 0 for none
   std::function<void(const std::string& phase)> tick = {};  // called several times a second
 };
 

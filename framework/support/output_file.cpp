@@ -24,7 +24,8 @@ std::optional<struct stat> status_at(const std::filesystem::path& path, int desc
   return result == 0 ? std::optional(status) : std::nullopt;
 }
 
-bool is_same_inode(const std::optional<struct stat>& left, const std::optional<struct stat>& right) {
+bool is_same_inode(const std::optional<struct stat>& left,
+                   const std::optional<struct stat>& right) {
   return left && right && left->st_dev == right->st_dev && left->st_ino == right->st_ino;
 }
 

@@ -35,8 +35,8 @@ std::size_t edit_distance(std::string_view left, std::string_view right) {
     std::size_t diagonal = row[0]++;
     for (std::size_t column = 1; column < row.size(); ++column) {
       const std::size_t replace = diagonal + (lower_case(letter) != lower_case(right[column - 1]));
-      diagonal = std::exchange(row[column],
-                               std::min({replace, row[column] + 1, row[column - 1] + 1}));
+      diagonal =
+          std::exchange(row[column], std::min({replace, row[column] + 1, row[column - 1] + 1}));
     }
   }
   return row.back();

@@ -26,8 +26,8 @@ template <class T, class Allocate>
 T* allocate(std::size_t count, const char* memory, const Allocate& call) {
   void* pointer = nullptr;
   if (count == 0) return nullptr;
-  const cudaError_t error = count > SIZE_MAX / sizeof(T) ? cudaErrorMemoryAllocation
-                                                         : call(&pointer, count * sizeof(T));
+  const cudaError_t error =
+      count > SIZE_MAX / sizeof(T) ? cudaErrorMemoryAllocation : call(&pointer, count * sizeof(T));
   if (error != cudaSuccess) {
     throw std::runtime_error("cannot allocate " + std::to_string(count) + " x " +
                              std::to_string(sizeof(T)) + " bytes of " + memory + ": " +
@@ -97,11 +97,11 @@ class PinnedBuffer {
  public:
   PinnedBuffer() = default;
   explicit PinnedBuffer(std::size_t count)
-      : data_(detail::allocate<T>(count, "pinned memory",
-                                  [](void** pointer, std::size_t bytes) {
-                                    return cudaHostAlloc(
-                                        pointer, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
-                                  })),
+      : data_(detail::allocate<T>(
+            count, "pinned memory",
+            [](void** pointer, std::size_t bytes) {
+              return cudaHostAlloc(pointer, bytes, cudaHostAllocPortable | cudaHostAllocMapped);
+            })),
         size_(count) {}
 
   T* data() const { return data_.get(); }

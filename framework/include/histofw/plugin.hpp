@@ -8,10 +8,10 @@
 #include <histofw/detail/entry.hpp>
 #include <histofw/plugin_info.hpp>
 
-#define HISTOFW_PLUGIN(Class, ...)                                                             \
-  extern "C" __attribute__((visibility("default"))) const ::histofw::detail::Entry*            \
-  histofw_plugin() {                                                                           \
-    static const ::histofw::detail::Entry entry =                                              \
-        ::histofw::detail::make_entry<Class>(::histofw::PluginInfo __VA_ARGS__);               \
-    return &entry;                                                                             \
+#define HISTOFW_PLUGIN(Class, ...)                                                  \
+  extern "C" __attribute__((visibility("default"))) const ::histofw::detail::Entry* \
+  histofw_plugin() {                                                                \
+    static const ::histofw::detail::Entry entry =                                   \
+        ::histofw::detail::make_entry<Class>(::histofw::PluginInfo __VA_ARGS__);    \
+    return &entry;                                                                  \
   }

@@ -1,6 +1,6 @@
-#include "runner/gpu/card.cuh"
-
 #include <map>
+
+#include "runner/gpu/card.cuh"
 
 namespace histofw::gpu {
 namespace {
@@ -16,7 +16,8 @@ __global__ void __launch_bounds__(read_block_size, 2)
   unsigned bits = 0;
   const auto fold = [&](uint4 vector) { bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w; };
   for (; at + 3 * stride < count; at += 4 * stride) {
-    const uint4 vectors[] = {data[at], data[at + stride], data[at + 2 * stride], data[at + 3 * stride]};
+    const uint4 vectors[] = {data[at], data[at + stride], data[at + 2 * stride],
+                             data[at + 3 * stride]};
     for (const uint4 vector : vectors) fold(vector);
   }
   for (; at < count; at += stride) fold(data[at]);

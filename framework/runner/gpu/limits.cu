@@ -60,7 +60,8 @@ double device_copy(GpuTimer& timer, const Device& device) {
   const double by_kernel = median_rate(timer, 2 * bytes, [&] {
     constexpr unsigned block_size = 256;
     const auto blocks = static_cast<unsigned>((source.size() + block_size - 1) / block_size);
-    copy_kernel<<<blocks, block_size, 0, device.stream>>>(source.data(), target.data(), source.size());
+    copy_kernel<<<blocks, block_size, 0, device.stream>>>(source.data(), target.data(),
+                                                          source.size());
     check(cudaGetLastError());
   });
   return std::max(by_driver, by_kernel);
@@ -70,15 +71,18 @@ double link(GpuTimer& timer, const Device& device) {
   DeviceBuffer<uint4> target = filled_buffer(std::size_t{256} << 20);
   const PinnedBuffer<uint4> source(target.size());
   std::memset(source.data(), 0x5A, source.size() * sizeof(uint4));
-  return median_rate(timer, source.size() * sizeof(uint4),
-                     [&] { target.upload({source.data(), source.size()}, device.stream); });
+  return median_rate(timer, source.size() * sizeof(uint4), [&] {
+    target.upload({source.data(), source.size()}, device.stream);
+  });
 }
 
 }  // namespace
 
 double measure_limit(const std::string& name, int device) {
   const std::unique_ptr<GpuTimer> timer = make_timer({device});
-  const auto measure = name == "deviceRead" ? device_read : name == "deviceCopy" ? device_copy : link;
+  const auto measure = name == "deviceRead"   ? device_read
+                       : name == "deviceCopy" ? device_copy
+                                              : link;
   return measure(*timer, timer->devices().front());
 }
 

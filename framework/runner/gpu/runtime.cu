@@ -72,7 +72,9 @@ GpuRuntime& gpu_runtime() {
   return runtime;
 }
 
-std::uint64_t begin_profiler_range(const std::string& name) { return nvtxRangeStartA(name.c_str()); }
+std::uint64_t begin_profiler_range(const std::string& name) {
+  return nvtxRangeStartA(name.c_str());
+}
 void end_profiler_range(std::uint64_t range) { nvtxRangeEnd(range); }
 
 }  // namespace histofw

@@ -29,7 +29,8 @@ __global__ void clock_kernel(Signals* signals) {
   const long long first_cycle = clock64();
   std::uint64_t now = start;
   while (now - start < 200'000) now = nanoseconds();
-  signals->mhz = 1e3 * static_cast<double>(clock64() - first_cycle) / static_cast<double>(now - start);
+  signals->mhz =
+      1e3 * static_cast<double>(clock64() - first_cycle) / static_cast<double>(now - start);
 }
 
 struct DestroyHandle {
@@ -68,7 +69,8 @@ class CudaTimer final : public GpuTimer {
     for (auto device = devices_.rbegin(); device != devices_.rend(); ++device) {
       check(cudaSetDevice(device->id));
       const cudaError_t error = cudaDeviceSynchronize();
-      if (error != cudaSuccess) throw std::runtime_error("the GPU failed: " + detail::explain(error));
+      if (error != cudaSuccess)
+        throw std::runtime_error("the GPU failed: " + detail::explain(error));
     }
   }
 

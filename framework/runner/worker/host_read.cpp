@@ -31,8 +31,8 @@ std::uint64_t touch_lines(const std::uint64_t* words) {
 }  // namespace
 
 double measure_host_read() {
-  const std::uint64_t wanted = std::min(
-      {4 * last_level_cache_bytes(), std::uint64_t{448} << 20, available_memory() / 4});
+  const std::uint64_t wanted =
+      std::min({4 * last_level_cache_bytes(), std::uint64_t{448} << 20, available_memory() / 4});
   const std::uint64_t bytes = (wanted / read_piece + 1) * read_piece;
   const HostBuffer buffer(bytes);
   for_each_piece(bytes, read_piece, [&](std::uint64_t begin, std::uint64_t end) {

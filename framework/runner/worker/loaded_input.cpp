@@ -42,7 +42,8 @@ std::optional<std::string> LoadedInput::find_pinning_fault() const {
   const bool wanted = instance_->wants_pinned_input();
   for (const auto& region : instance_->input_memory()) {
     for (std::size_t probe = 0; probe <= probes && !region.empty(); ++probe) {
-      if (gpu_runtime().is_pinned(&region[(region.size() - 1) * probe / probes]) == wanted) continue;
+      if (gpu_runtime().is_pinned(&region[(region.size() - 1) * probe / probes]) == wanted)
+        continue;
       return wanted ? "the input was pinned by the host, and the plugin unpinned it"
                     : "the input was left pinned; undo cudaHostRegister in release";
     }

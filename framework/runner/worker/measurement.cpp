@@ -110,7 +110,8 @@ class Measurement {
       (runs == 1 ? first_runs_ : repeated_runs_).push_back(time.wall_ms);
       if (runs == 1) first_finalize_ms = finalize_ms;
       if (runs == 1 && pass == 0) on_first_answer();
-      if (!plan.wants_another_run({times_["run"], pass, since_start.seconds()}, runs, seconds)) break;
+      if (!plan.wants_another_run({times_["run"], pass, since_start.seconds()}, runs, seconds))
+        break;
     }
     if (mode_ == Mode::timed && context_.timer() && pass < 2) {
       lowest_mhz_ = std::min(lowest_mhz_, context_.timer()->measure_mhz());
@@ -159,13 +160,15 @@ class Measurement {
     if (times_["total"].size() == 1) {
       warnings["single pass"] = "one pass was made, so there is no second input to confirm it";
     } else if (!median_interval(samples)) {
-      warnings["few samples"] = "under six samples give no interval; raise --timeBudget or --samples";
+      warnings["few samples"] =
+          "under six samples give no interval; raise --timeBudget or --samples";
     } else if (!is_settled(samples)) {
       warnings["noisy"] = "the median's 95% confidence interval is wider than 1%";
     }
     if (uses_events_ && !events_cover_run()) {
-      warnings["wall clock"] = "run does work that the context's streams do not show, so the "
-                               "kernel time is run's wall time";
+      warnings["wall clock"] =
+          "run does work that the context's streams do not show, so the "
+          "kernel time is run's wall time";
     }
     const double first_ms = *std::min_element(first_runs_.begin(), first_runs_.end());
     if (!repeated_runs_.empty() && first_ms > 3 * median_of(repeated_runs_) + 0.2) {

@@ -58,8 +58,9 @@ const detail::Entry& load_plugin(const std::filesystem::path& path) {
   const detail::Entry* entry = library.get<const detail::Entry*()>(entry_symbol)();
   if (entry == nullptr) throw std::runtime_error("it is no plugin: its entry is null");
   if (entry->abi_version != detail::abi_version) {
-    throw std::runtime_error(fmt::format("it has ABI version {} and this histofw has {}; rebuild it",
-                                         entry->abi_version, detail::abi_version));
+    throw std::runtime_error(
+        fmt::format("it has ABI version {} and this histofw has {}; rebuild it", entry->abi_version,
+                    detail::abi_version));
   }
   check_declaration(entry->info);
   return *entry;

@@ -26,7 +26,8 @@ bool SamplingPlan::wants_another_run(const Progress& progress, std::size_t runs_
   const std::size_t taken = progress.samples.size();
   const bool is_first_pass = progress.passes_done == 0;
   if (settles_total_) return false;
-  if (fixed_samples_ > 0) return taken < (is_first_pass ? (fixed_samples_ + 1) / 2 : fixed_samples_);
+  if (fixed_samples_ > 0)
+    return taken < (is_first_pass ? (fixed_samples_ + 1) / 2 : fixed_samples_);
   // The first pass leaves half the budget to the second, which has another input.
   if (progress.elapsed + last_run_seconds > (is_first_pass ? budget_ / 2 : budget_)) return false;
   return taken < most_samples &&

@@ -83,9 +83,9 @@ nlohmann::json Service::load(const nlohmann::json& request) {
   input_.reset();
   announce_phase("making the input");
   const Stopwatch watch;
-  auto instance = find_workload(request.at("workload").get<std::string>())
-                      .load({settings_from_json(request.at("input")),
-                             request.at("path").get<std::string>()});
+  auto instance =
+      find_workload(request.at("workload").get<std::string>())
+          .load({settings_from_json(request.at("input")), request.at("path").get<std::string>()});
   const double ms = watch.ms();
   announce_phase("the reference");
   input_ = std::make_unique<LoadedInput>(std::move(instance));

@@ -90,7 +90,8 @@ double Session::finalize_and_check() {
 double Session::release() {
   const double ms = time_phase("release", [&] { return driver_->release(context_); });
   if (context_.timer()) {
-    if (const auto fault = input_.find_pinning_fault()) throw CaseEnded{Status::wrong, *fault, true};
+    if (const auto fault = input_.find_pinning_fault())
+      throw CaseEnded{Status::wrong, *fault, true};
   }
   return ms;
 }
@@ -136,7 +137,8 @@ void Session::check_answer() {
   }
   if (runs_in_pass_ > 1) {
     context = fmt::format(
-        "run {} was wrong after right ones, so there is a race or run does not start from scratch: ",
+        "run {} was wrong after right ones, so there is a race or run does not start from "
+        "scratch: ",
         runs_);
   } else if (pass_ > 0) {
     context = fmt::format(

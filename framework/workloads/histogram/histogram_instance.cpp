@@ -25,8 +25,8 @@ std::vector<std::uint64_t> count_reference(std::span<const Sample> samples,
   const std::uint64_t bins = shape.bins();
   // Alternating between tables keeps a run of one value from waiting on one counter.
   const std::uint64_t tables = bins <= 4096 ? 4 : 1;
-  const std::uint64_t threads = std::clamp<std::uint64_t>(
-      std::min(samples.size() >> 18, max_bins / bins), 1, usable_cores());
+  const std::uint64_t threads =
+      std::clamp<std::uint64_t>(std::min(samples.size() >> 18, max_bins / bins), 1, usable_cores());
   std::vector<std::uint64_t> totals(bins);
   std::mutex totals_mutex;
   run_in_parallel(static_cast<int>(threads), [&, bins, tables](int thread) {
@@ -91,7 +91,8 @@ class HistogramInstance final : public Instance {
     Random random(pass);
     std::int64_t value = random.between(low, high);
     if (value == sample_at(0)) value = low == high ? value ^ 1 : value == high ? low : value + 1;
-    for (const std::uint64_t at : {std::uint64_t{0}, random.below(shape_.length), shape_.length - 1}) {
+    for (const std::uint64_t at :
+         {std::uint64_t{0}, random.below(shape_.length), shape_.length - 1}) {
       originals_.emplace_back(at, sample_at(at));
       replace(at, value);
       if (low == high) break;  // with one bin, a second change could cancel the first

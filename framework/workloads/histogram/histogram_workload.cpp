@@ -26,7 +26,8 @@ class HistogramWorkload final : public Workload {
         {Parameter::integer("repeatInput", 1, 1, huge, "Copies of the file, end to end"),
          Key::Source::file},
         generate_key({"uniform", "constant", "skewed", "lcg"}, "Make samples instead of reading"),
-        {Parameter::integer("size", 1 << 20, 0, huge, "Samples to generate"), Key::Source::generate},
+        {Parameter::integer("size", 1 << 20, 0, huge, "Samples to generate"),
+         Key::Source::generate},
         seed_key(),
         {Parameter::choice("sampleType", "u8", {"u8", "u16", "i32"}, "Type of one sample")},
         {Parameter::integer("fromValue", 0, Limits::min(), Limits::max(), "Lowest value counted")},
@@ -40,9 +41,8 @@ class HistogramWorkload final : public Workload {
   void complete(Settings& input, const Settings& given) const override {
     if (const auto generator = input.find("generate");
         generator != input.end() && generator->second == Value("lcg")) {
-      const Settings lab = {{"sampleType", "i32"},
-                            {"toValue", std::int64_t{255}},
-                            {"seed", std::int64_t{1325}}};
+      const Settings lab = {
+          {"sampleType", "i32"}, {"toValue", std::int64_t{255}}, {"seed", std::int64_t{1325}}};
       for (const auto& [key, value] : lab) {
         if (!given.contains(key)) input[key] = value;
       }

@@ -43,7 +43,7 @@ void add_short_inputs(std::vector<Trial>& trials) {
 void add_edge_values(std::vector<Trial>& trials) {
   std::vector<std::uint8_t> high_bytes(128);
   std::iota(high_bytes.begin(), high_bytes.end(), 128);
-  const std::vector<std::int32_t> extremes = {lowest_i32,  lowest_i32 + 1,  -1, 0, 5,
+  const std::vector<std::int32_t> extremes = {lowest_i32,  lowest_i32 + 1,  -1,  0,    5,
                                               highest_i32, highest_i32 - 1, 256, 65536};
   trials.insert(
       trials.end(),
@@ -85,7 +85,8 @@ void add_random_shapes(std::vector<Trial>& trials, std::uint64_t seed) {
   Random random(seed);
   for (int index = 0; index < count; ++index) {
     const int type = index % 3;
-    const std::int64_t bins = random.between(1, 1 << random.between(4, type == 0 ? 8 : 14 + 2 * type));
+    const std::int64_t bins =
+        random.between(1, 1 << random.between(4, type == 0 ? 8 : 14 + 2 * type));
     const std::int64_t from_value = random.between(type == 2 ? -100000 : 0, 40);
     const std::int64_t length = random.between(1, 256 << (index * 11 / count));
     const Settings range = range_of(types.at(type), from_value, from_value + bins - 1);

@@ -90,7 +90,8 @@ class TypedDriver final : public Driver {
     // Each library links its own CUDA runtime, so only this side can see a failed launch.
     const cudaError_t error = cudaGetLastError();
     if (error != cudaSuccess && outcome.kind == Outcome::Kind::done) {
-      outcome = {Outcome::Kind::failed, "a CUDA call or launch failed unchecked: " + explain(error)};
+      outcome = {Outcome::Kind::failed,
+                 "a CUDA call or launch failed unchecked: " + explain(error)};
     }
 #endif
     return outcome;

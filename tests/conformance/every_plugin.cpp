@@ -1,0 +1,84 @@
+// TIER/WORKLOAD/PLUGIN for every plugin found. HISTOFW_TEST_THINNING=N runs one in N of the
+// plainest inputs, for slow tools such as compute-sanitizer, and HISTOFW_TEST_SEED picks other
+// random ones.
+#include <cstdlib>
+#include <iostream>
+
+#include "runner/conformance.hpp"
+#include "runner/discovery.hpp"
+#include "support/text.hpp"
+#include "tests/support/sandbox.hpp"
+#include "tests/support/test_main.hpp"
+
+namespace histofw::test {
+namespace {
+
+namespace unit_test = boost::unit_test;
+
+std::uint64_t from_environment(const char* name) {
+  const char* text = std::getenv(name);
+  return std::max<std::int64_t>(parse_whole(text ? text : "").value_or(1), 1);
+}
+
+// The suite runs inside the precondition, because only there can Boost.Test still skip a test.
+boost::test_tools::assertion_result run_suite(const Plugin& plugin, Tier tier,
+                                              ConformanceResult& result) {
+  if (tier == Tier::large && plugin.name == "naive") {
+    return skip_unless(false, "naive would take minutes on each large input");
+  }
+  static Executor executor(Mode::check);
+  const Case probe = make_case(find_workload(plugin.workload), plugin, {}, {}, {});
+  if (const auto reason = executor.missing_gpu(probe)) return skip_unless(false, *reason);
+  result = check_conformance(
+      plugin,
+      {tier, from_environment("HISTOFW_TEST_SEED"), from_environment("HISTOFW_TEST_THINNING")},
+      executor);
+  std::cout << plugin.workload << '/' << plugin.name << ": " << result.passed << " passed, "
+            << result.skipped << " skipped" << std::endl;
+  return skip_unless(tier == Tier::quick || result.passed > 0 || result.failure,
+                     result.skip_reason);
+}
+
+void judge(const ConformanceResult& result) {
+  if (const auto& failure = result.failure) {
+    BOOST_FAIL(status_name(failure->record.status)
+               << " with " << format_settings(failure->record.params) << " on "
+               << format_settings(failure->record.input) << ": " << failure->record.message);
+  }
+  BOOST_TEST(result.passed > result.skipped / 2, "too many skipped: " << result.skip_reason);
+}
+
+unit_test::test_case* conformance_test(const Plugin& plugin, Tier tier) {
+  const auto result = std::make_shared<ConformanceResult>();
+  unit_test::test_case* test = BOOST_TEST_CASE_NAME([result] { judge(*result); }, plugin.name);
+  test->add_precondition([&plugin, tier, result](unit_test::test_unit_id) {
+    return run_suite(plugin, tier, *result);
+  });
+  return test;
+}
+
+void register_plugins() {
+  static const Catalog catalog = discover_plugins({});
+  unit_test::test_suite& root = unit_test::framework::master_test_suite();
+  for (const Tier tier : {Tier::quick, Tier::large}) {
+    unit_test::test_suite* by_tier = BOOST_TEST_SUITE(tier == Tier::quick ? "quick" : "large");
+    for (const Workload* workload : all_workloads()) {
+      unit_test::test_suite* by_workload = BOOST_TEST_SUITE(workload->name());
+      for (const Plugin& plugin : catalog.plugins) {
+        if (plugin.workload == workload->name()) by_workload->add(conformance_test(plugin, tier));
+      }
+      by_tier->add(by_workload);
+    }
+    root.add(by_tier);
+  }
+  for (const Plugin& plugin : catalog.plugins) {
+    if (!plugin.workload.empty()) continue;
+    root.add(BOOST_TEST_CASE_NAME([&plugin] { BOOST_FAIL(plugin.path << " does not load"); },
+                                  plugin.name));
+  }
+}
+
+const auto registration = register_found_tests = register_plugins;
+
+}  // namespace
+}  // namespace histofw::test

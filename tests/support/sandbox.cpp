@@ -1,0 +1,104 @@
+#include "tests/support/sandbox.hpp"
+
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+#include <iostream>
+
+#include "results/results_file.hpp"
+#include "runner/executor.hpp"
+#include "runner/installation.hpp"
+#include "support/file.hpp"
+#include "support/text.hpp"
+
+namespace histofw::test {
+namespace {
+
+using boost::test_tools::predicate_result;
+
+std::string whole_file(const std::filesystem::path& path) {
+  return File::open_to_read(path).read_all(UINT64_MAX);
+}
+
+predicate_result described(bool passed, const Ran& ran) {
+  predicate_result result(passed);
+  result.message() << "\nexit code " << ran.code << "\nstdout:\n"
+                   << ran.out << "stderr:\n"
+                   << ran.err;
+  return result;
+}
+
+}  // namespace
+
+void Sandbox::write(const std::string& name, std::string_view content) const {
+  std::filesystem::create_directories(path(name).parent_path());
+  std::ofstream(path(name), std::ios::binary) << content;
+}
+
+std::string Sandbox::read(const std::string& name) const { return whole_file(path(name)); }
+
+std::vector<Record> Sandbox::records(const std::string& folder) const {
+  return read_records(path(folder) / results_file_name);
+}
+
+Ran Sandbox::shell(const std::string& command) const {
+  const TemporaryFolder streams;
+  const auto word = [](const std::filesystem::path& path) { return shell_word(path.string()); };
+  const std::string line =
+      "cd " + word(path()) + " && PATH=" + word(main_program().parent_path()) + ":\"$PATH\"" +
+      " TEST_PLUGINS=" + word(installation_root() / "lib/histofw/test-plugins") +
+      " SHARE=" + word(shared_files()) + " bash -c " + shell_word(command) + " </dev/null >" +
+      word(streams.path() / "out") + " 2>" + word(streams.path() / "err");
+  const int status = std::system(line.c_str());
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, whole_file(streams.path() / "out"),
+          whole_file(streams.path() / "err")};
+}
+
+predicate_result contains(std::string_view text, std::string_view part) {
+  predicate_result result(text.find(part) != std::string_view::npos);
+  result.message() << "\nlooked for '" << part << "' in:\n" << text;
+  return result;
+}
+
+predicate_result exited_with(const Ran& ran, int code) { return described(ran.code == code, ran); }
+
+predicate_result refused_with(const Ran& ran, std::string_view part) {
+  return described(ran.code == exit_usage && ran.out.empty() &&
+                       std::count(ran.err.begin(), ran.err.end(), '\n') == 1 &&
+                       ran.err.find(part) != std::string::npos,
+                   ran);
+}
+
+boost::test_tools::assertion_result skip_unless(bool condition, const std::string& reason) {
+  if (!condition) std::cout << "skipped: " << reason << '\n';
+  return condition;
+}
+
+boost::unit_test::precondition needs_gpu() {
+  return boost::unit_test::precondition([](boost::unit_test::test_unit_id) {
+    static const GpuSurvey survey = Executor(Mode::check).gpus();
+    return skip_unless(!survey.cards.empty(), survey.absence);
+  });
+}
+
+boost::unit_test::precondition needs_test_data() {
+  return boost::unit_test::precondition([](boost::unit_test::test_unit_id) {
+    return skip_unless(std::getenv("HISTOFW_TEST_DATA") != nullptr, "HISTOFW_TEST_DATA is not set");
+  });
+}
+
+boost::unit_test::precondition needs_program(const std::string& name) {
+  return boost::unit_test::precondition([name](boost::unit_test::test_unit_id) {
+    return skip_unless(Sandbox().shell("command -v " + shell_word(name)).code == 0,
+                       name + " is not installed");
+  });
+}
+
+std::filesystem::path test_data(const std::string& name) {
+  const char* folder = std::getenv("HISTOFW_TEST_DATA");
+  return std::filesystem::absolute(folder ? folder : ".") / name;
+}
+
+}  // namespace histofw::test

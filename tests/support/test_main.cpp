@@ -1,0 +1,38 @@
+// Boost.Test's main, with an exit code of its own for a run that only skipped.
+#include "tests/support/test_main.hpp"
+
+#define BOOST_TEST_NO_MAIN
+#define BOOST_TEST_ALTERNATIVE_INIT_API
+#include <boost/test/included/unit_test.hpp>
+
+namespace {
+
+namespace unit_test = boost::unit_test;
+
+constexpr int exit_skipped = 77;
+
+struct Tally final : unit_test::test_observer {
+  void assertion_result(unit_test::assertion_result) override { checked = true; }
+  void exception_caught(const boost::execution_exception&) override { checked = true; }
+  void test_unit_skipped(const unit_test::test_unit&, unit_test::const_string reason) override {
+    skipped = skipped || reason != "disabled";
+  }
+
+  bool checked = false;
+  bool skipped = false;
+};
+
+Tally tally;
+
+bool initialize() {
+  unit_test::framework::register_observer(tally);
+  if (histofw::test::register_found_tests) histofw::test::register_found_tests();
+  return true;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const int code = unit_test::unit_test_main(initialize, argc, argv);
+  return tally.skipped && !tally.checked ? exit_skipped : code;
+}
