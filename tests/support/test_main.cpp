@@ -12,6 +12,8 @@ namespace unit_test = boost::unit_test;
 constexpr int exit_skipped = 77;
 
 struct Tally final : unit_test::test_observer {
+  // After Boost's own observers: version 1.74 reads an unset flag if another goes first.
+  int priority() override { return 10; }
   void assertion_result(unit_test::assertion_result) override { checked = true; }
   void exception_caught(const boost::execution_exception&) override { checked = true; }
   void test_unit_skipped(const unit_test::test_unit&, unit_test::const_string reason) override {
