@@ -24,11 +24,13 @@ std::int64_t random_whole(Random& random, std::int64_t low, std::int64_t high) {
   return static_cast<std::int64_t>(static_cast<std::uint64_t>(low) + random.below(reach + 1));
 }
 
-Value random_value(Random& random, const Parameter& parameter) {
+Value random_value(Random& random, const Parameter& parameter, bool extreme) {
   const Value& example = parameter.default_value;
   if (std::holds_alternative<bool>(example)) return random.below(2) == 0;
   if (std::holds_alternative<std::int64_t>(example)) {
-    return random_whole(random, std::get<std::int64_t>(parameter.minimum),
+    const auto usual = std::get<std::int64_t>(example);
+    const auto low = std::get<std::int64_t>(parameter.minimum);
+    return random_whole(random, extreme || usual <= 0 ? low : std::max(low, usual / 64),
                         std::get<std::int64_t>(parameter.maximum));
   }
   if (std::holds_alternative<double>(example)) {
@@ -39,14 +41,14 @@ Value random_value(Random& random, const Parameter& parameter) {
   return parameter.choices[random.below(parameter.choices.size())];
 }
 
-Settings random_parameters(Random& random, const Plugin& plugin) {
+Settings random_parameters(Random& random, const Plugin& plugin, bool extreme) {
   Settings params;
   for (const Key& key : plugin.keys) {
     if (key.name() == "gpus") {
       // Naming one card several times splits the work on any machine.
       params["devices"] = fmt::format("{}", fmt::join(std::vector(random.between(1, 3), 0), ","));
     } else if (key.name() != "devices" && random.below(4) != 0) {
-      params[key.name()] = random_value(random, key.parameter);
+      params[key.name()] = random_value(random, key.parameter, extreme);
     }
   }
   return params;
@@ -82,7 +84,7 @@ ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptio
     const int draws = trial.random_parameters && !plugin.keys.empty() ? random_draws : 0;
     for (int draw = 0; draw <= draws && !result.failure; ++draw) {
       Case one =
-          make_case(workload, plugin, draw == 0 ? Settings() : random_parameters(random, plugin),
+          make_case(workload, plugin, draw == 0 ? Settings() : random_parameters(random, plugin, trial.extreme_parameters),
                     input, measure);
       if (trial.file) one.input.path = file;
       try {

@@ -95,6 +95,7 @@ void add_random_shapes(std::vector<Trial>& trials, std::uint64_t seed) {
                   : type == 1    ? random_file<std::uint16_t>(random, range, length)
                                  : random_file<std::int32_t>(random, range, length);
     trial.input["offset"] = random.between(0, 15);
+    trial.extreme_parameters = length < 10000;
     if (index % 5 == 4) trial.input["hostMemory"] = std::string("pinned");
     trials.push_back(trial);
   }
@@ -102,7 +103,7 @@ void add_random_shapes(std::vector<Trial>& trials, std::uint64_t seed) {
 
 std::vector<Trial> large_trials() {
   constexpr std::int64_t past_32_bits = (std::int64_t{1} << 32) + 12345;
-  std::vector<Trial> trials = {generated(range_of("i32", 0, (1 << 24) - 1), "skewed", 1 << 26),
+  std::vector<Trial> trials = {generated(range_of("u8", 3, 200), "skewed", 40000001),generated(range_of("i32", 0, (1 << 24) - 1), "skewed", 1 << 26),
                                generated(range_of("u8", 0, 127), "constant", std::int64_t{1} << 32),
                                generated(range_of("u8", 0, 255), "uniform", past_32_bits),
                                generated(range_of("u16", 0, 65535), "constant", past_32_bits)};
@@ -120,9 +121,13 @@ std::vector<Trial> make_trials(Tier tier, std::uint64_t seed) {
   add_random_shapes(trials, seed);
   trials.push_back(generated(range_of("i32", 0, 14234159), "uniform", 822702));
   trials.back().random_parameters = false;
-  trials.push_back(generated(range_of("u16", 0, 65535), "skewed", 1500001));
-  trials.push_back(generated(range_of("i32", -7, 999992), "skewed", 1500001));
-  trials.push_back(generated(range_of("u8", 0, 127), "uniform", 3000001));
+  for (Trial trial : {generated(range_of("u16", 0, 65535), "skewed", 1500001),
+                      generated(range_of("i32", -7, 999992), "skewed", 1500001),
+                      generated(range_of("u8", 0, 255), "uniform", 3000001),
+                      generated(range_of("i32", -9, 2000), "uniform", 8400001)}) {
+    trial.extreme_parameters = false;
+    trials.push_back(trial);
+  }
   return trials;
 }
 

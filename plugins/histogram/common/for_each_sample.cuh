@@ -1,0 +1,71 @@
+// Reading samples as fast as memory can deliver them.
+#pragma once
+
+#include <cstdint>
+
+namespace histofw {
+
+// The most that one launch takes, so that indices and a block's counts fit in 32 bits.
+inline constexpr std::uint64_t samples_per_launch = std::uint64_t{1} << 31;
+
+// A thread's place among all that share the input.
+struct Team {
+  std::uint32_t rank;
+  std::uint32_t size;
+};
+
+__device__ inline Team whole_grid() {
+  return {blockIdx.x * blockDim.x + threadIdx.x, gridDim.x * blockDim.x};
+}
+
+template <class Sample, class Visit>
+__device__ __forceinline__ void unpack(uint4 vector, Visit& visit) {
+  const std::uint32_t words[] = {vector.x, vector.y, vector.z, vector.w};
+#pragma unroll
+  for (const std::uint32_t word : words) {
+#pragma unroll
+    for (unsigned part = 0; part < 4 / sizeof(Sample); ++part) {
+      if constexpr (sizeof(Sample) == 1) {
+        visit(__byte_perm(word, 0, 0x4440 + part));
+      } else {
+        visit(static_cast<Sample>(word >> (8 * sizeof(Sample) * part)));
+      }
+    }
+  }
+}
+
+// The team calls visit(sample) once for each sample. Neighbouring threads load neighbouring 16
+// bytes, and each has `InFlight` loads under way before it looks at the first: it takes that many
+// bytes in flight to hide the memory's latency.
+template <int InFlight = 4, class Sample, class Visit>
+__device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint32_t length,
+                                                Team team, Visit visit) {
+  constexpr std::uint32_t per_vector = sizeof(uint4) / sizeof(Sample);
+  const auto address = static_cast<std::uint32_t>(reinterpret_cast<std::uintptr_t>(samples));
+  const std::uint32_t head = min(length, (0U - address) % 16 / std::uint32_t{sizeof(Sample)});
+  const auto* vectors = reinterpret_cast<const uint4*>(samples + head);
+  const std::uint32_t count = (length - head) / per_vector;
+
+  std::uint32_t at = team.rank;
+  for (; at + (InFlight - 1) * team.size < count; at += InFlight * team.size) {
+    uint4 loaded[InFlight];
+#pragma unroll
+    for (int load = 0; load < InFlight; ++load) loaded[load] = __ldg(vectors + at + load * team.size);
+#pragma unroll
+    for (const uint4 vector : loaded) unpack<Sample>(vector, visit);
+  }
+  // Fewer than InFlight are left, which for a short input is all of them.
+  for (; at < count; at += 2 * team.size) {
+    const bool has_second = at + team.size < count;
+    const uint4 first = __ldg(vectors + at);
+    const uint4 second = has_second ? __ldg(vectors + at + team.size) : first;
+    unpack<Sample>(first, visit);
+    if (has_second) unpack<Sample>(second, visit);
+  }
+
+  // The few samples before the first whole vector and after the last.
+  const std::uint32_t body = count * per_vector;
+  for (at = team.rank; at < length - body; at += team.size) visit(samples[at < head ? at : at + body]);
+}
+
+}  // namespace histofw
