@@ -18,6 +18,7 @@ include(cmake/histofw_add_plugin.cmake)
 
 add_subdirectory(framework)
 add_subdirectory(plugins)
+add_subdirectory(programs)
 if(HISTOFW_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -46,6 +46,7 @@ foreach(workload IN LISTS HISTOFW_WORKLOADS)
   endforeach()
 endforeach()
 
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 file(GLOB_RECURSE faulty_plugins CONFIGURE_DEPENDS plugins/*.cpp plugins/*.cu)
 foreach(source IN LISTS faulty_plugins)
   cmake_path(GET source PARENT_PATH folder)

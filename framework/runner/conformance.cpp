@@ -83,9 +83,10 @@ ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptio
     Random random(options.seed, index);
     const int draws = trial.random_parameters && !plugin.keys.empty() ? random_draws : 0;
     for (int draw = 0; draw <= draws && !result.failure; ++draw) {
-      Case one =
-          make_case(workload, plugin, draw == 0 ? Settings() : random_parameters(random, plugin, trial.extreme_parameters),
-                    input, measure);
+      Case one = make_case(
+          workload, plugin,
+          draw == 0 ? Settings() : random_parameters(random, plugin, trial.extreme_parameters),
+          input, measure);
       if (trial.file) one.input.path = file;
       try {
         workload.check_input(one.input);

@@ -33,7 +33,7 @@ struct Trial {
   Settings input;                        // keys left out take their defaults
   std::optional<std::string> file = {};  // the bytes of its input file, unless it is generated
   bool random_parameters = true;         // also try it with seeded random plugin parameters
-  bool extreme_parameters = true;  // false for a long input, which tiny ones would slow
+  bool extreme_parameters = true;        // false for a long input, which tiny ones would slow
 };
 
 class Workload {

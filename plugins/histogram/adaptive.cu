@@ -18,7 +18,6 @@ class Adaptive final : public IHistogramAlgorithm {
   void initialize(const Shape& shape, const Parameters& parameters, Context&) override {
     input_ = DeviceBuffer<std::uint8_t>(shape.bytes());
     counter_.emplace(shape, static_cast<std::uint32_t>(parameters.integer("maxSharedMemory")));
-    counter_->variant = parameters.integer("variant");
   }
 
   void prepare(const Input& input, Context& context) override {
@@ -41,6 +40,6 @@ class Adaptive final : public IHistogramAlgorithm {
 HISTOFW_PLUGIN(Adaptive,
                {.name = "adaptive",
                 .summary = "The fastest on the GPU: picks its method from the sizes and the device",
-                .parameters = {Parameter::integer("variant", 0, 0, 1, "x"), Parameter::integer(
-                    "maxSharedMemory", 1 << 20, 64, 1 << 20,
-                    "Bytes that a block may use; 96k plans as for a V100")}})
+                .parameters = {
+                    Parameter::integer("maxSharedMemory", 1 << 20, 64, 1 << 20,
+                                       "Bytes that a block may use; 96k plans as for a V100")}})

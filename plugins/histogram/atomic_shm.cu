@@ -15,7 +15,8 @@ class AtomicShm final : public SplitHistogram {
  public:
   void initialize(const Shape& shape, const Parameters& parameters, Context& context) override {
     SplitHistogram::initialize(shape, parameters, context);
-    for_each_share([](Share& share) { share.resident_input = DeviceBuffer<std::uint8_t>(share.bytes); });
+    for_each_share(
+        [](Share& share) { share.resident_input = DeviceBuffer<std::uint8_t>(share.bytes); });
   }
 
   void prepare(const Input& input, Context&) override {

@@ -1,8 +1,9 @@
 // NVIDIA's cub::DeviceHistogram::HistogramEven after a plain cudaMemcpy: the peer, at its best.
 //
 // CUB is many times slower with 64-bit counters, so it gets 32-bit ones, and an input that could
-// overflow them is cut into slices. With integer levels it divides for each sample wider than a
-// byte; with float levels it multiplies, which is exact for values within 2^24.
+// overflow them is cut into slices. Two less obvious settings help it too. From 2 GiB on it
+// switches to slower 64-bit offsets, which `split` avoids. With integer levels it divides for each
+// sample wider than a byte; with float levels it multiplies, which is exact for values within 2^24.
 #include <histofw/cuda.cuh>
 #include <histofw/histogram.hpp>
 
@@ -24,7 +25,8 @@ class Cub final : public IHistogramAlgorithm {
   void initialize(const Shape& shape, const Parameters& parameters, Context& context) override {
     constexpr std::int32_t exact_in_float = 1 << 24;
     shape_ = shape;
-    slice_length_ = parameters.integer("slice");
+    slice_length_ =
+        parameters.boolean("split") ? (1 << 30) / shape.sample_bytes() : UINT32_MAX - 15;
     float_levels_ = parameters.choice("levels") == "float" && shape.sample_type != SampleType::u8 &&
                     shape.from_value > -exact_in_float && shape.to_value < exact_in_float;
     input_ = DeviceBuffer<std::uint8_t>(shape.bytes());
@@ -63,11 +65,13 @@ class Cub final : public IHistogramAlgorithm {
         with_sample_type(shape_.sample_type, [&](auto sample) {
           const auto* samples = reinterpret_cast<const decltype(sample)*>(input_.data()) + first;
           const auto count = [&](auto lower_level, auto upper_level) {
-            check(cub::DeviceHistogram::HistogramEven(scratch_.data(), bytes, samples, counts, bins + 1,
-                                                      lower_level, upper_level, length, stream));
+            check(cub::DeviceHistogram::HistogramEven(scratch_.data(), bytes, samples, counts,
+                                                      bins + 1, lower_level, upper_level, length,
+                                                      stream));
           };
           if constexpr (sizeof sample > 1) {
-            if (float_levels_) return count(static_cast<float>(lower), static_cast<float>(lower + bins));
+            if (float_levels_)
+              return count(static_cast<float>(lower), static_cast<float>(lower + bins));
           }
           count(lower, lower + bins);
         });
@@ -88,8 +92,9 @@ class Cub final : public IHistogramAlgorithm {
 
 }  // namespace
 
-HISTOFW_PLUGIN(Cub, {.name = "cub",
-                     .summary = "A plain cudaMemcpy, then NVIDIA's CUB: the peer",
-                     .parameters = {Parameter::integer("slice", 1L << 31, 1 << 28, 1L << 31, "x"),
-                         Parameter::choice("levels", "float", {"float", "integer"},
-                                                      "Type of the bin edges, where float is exact")}})
+HISTOFW_PLUGIN(Cub,
+               {.name = "cub",
+                .summary = "A plain cudaMemcpy, then NVIDIA's CUB: the peer",
+                .parameters = {Parameter::boolean("split", true, "Call CUB once for each GiB"),
+                               Parameter::choice("levels", "float", {"float", "integer"},
+                                                 "Type of the bin edges, where float is exact")}})

@@ -5,6 +5,7 @@
 #include <histofw/cuda.cuh>
 #include <histofw/histogram.hpp>
 
+#include "common/mapped_input.cuh"
 #include "common/split_histogram.cuh"
 
 namespace {
@@ -13,34 +14,20 @@ using namespace histofw;
 
 class Final final : public SplitHistogram {
  public:
-  void prepare(const Input& input, Context&) override {
-    input_ = input;
-    if (!needs_pinning()) return;
-    check(cudaHostRegister(host_address(), input.bytes.size(),
-                           cudaHostRegisterMapped | cudaHostRegisterPortable));
-  }
+  void prepare(const Input& input, Context&) override { input_ = {input.bytes, input.pinned}; }
 
   void run(Context&) override {
     for_each_share([&](Share& share) {
       share.counts.zero(share.device.stream);
-      if (share.bytes == 0) return;
-      std::uint8_t* mapped = nullptr;
-      check(cudaHostGetDevicePointer(&mapped, host_address(), 0));
-      share.kernel.launch(share.part_of({mapped, input_.bytes.size()}), share.counts.data(),
+      share.kernel.launch(share.part_of(input_.on_device()), share.counts.data(),
                           share.device.stream);
     });
   }
 
-  void release(Context&) override {
-    if (needs_pinning()) check(cudaHostUnregister(host_address()));
-  }
+  void release(Context&) override { input_ = {}; }
 
  private:
-  bool needs_pinning() const { return !input_.pinned && !input_.bytes.empty(); }
-  // CUDA's functions take no const pointers, though they write nothing.
-  void* host_address() const { return const_cast<std::uint8_t*>(input_.bytes.data()); }
-
-  Input input_{};
+  MappedInput input_;
 };
 
 }  // namespace

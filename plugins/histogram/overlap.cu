@@ -28,13 +28,15 @@ class Overlap final : public SplitHistogram {
     const std::uint64_t threads = std::min<std::uint64_t>(
         {static_cast<std::uint64_t>(parameters.integer("stagingThreads")),
          static_cast<std::uint64_t>(context.threads()), ring_bytes / (2 * chunk_bytes_)});
-    const std::uint64_t threads_each = std::max<std::uint64_t>(threads / context.devices().size(), 1);
+    const std::uint64_t threads_each =
+        std::max<std::uint64_t>(threads / context.devices().size(), 1);
     std::size_t queue = 0;
     for_each_share([&](Share& share) {
       const std::uint64_t lanes = std::min(threads_each, divide_up(share.bytes, chunk_bytes_));
       for (std::uint64_t lane = 0; lane < lanes; ++lane) {
-        lanes_.push_back({&share, queue,
-                          ChunkFeeder(std::min(chunk_bytes_, share.bytes), parameters.boolean("pinned"))});
+        lanes_.push_back(
+            {&share, queue,
+             ChunkFeeder(std::min(chunk_bytes_, share.bytes), parameters.boolean("pinned"))});
       }
       ++queue;
     });
@@ -75,13 +77,14 @@ class Overlap final : public SplitHistogram {
 
 }  // namespace
 
-HISTOFW_PLUGIN(Overlap,
-               {.name = "overlap",
-                .summary = "The shared-memory kernel on chunks, overlapped with their transfer",
-                .placement = Placement::streaming,
-                .multi_gpu = true,
-                .parameters = SharedKernel::parameters(
-                    {Parameter::integer("chunkSize", 4 << 20, 1, INT64_C(1) << 32, "Samples in a chunk"),
-                     Parameter::boolean("pinned", true, "Make the chunk buffers pinned memory"),
-                     Parameter::integer("stagingThreads", 8, 1, 64,
-                                        "Host threads that stage chunks, if there are the cores")})})
+HISTOFW_PLUGIN(
+    Overlap,
+    {.name = "overlap",
+     .summary = "The shared-memory kernel on chunks, overlapped with their transfer",
+     .placement = Placement::streaming,
+     .multi_gpu = true,
+     .parameters = SharedKernel::parameters(
+         {Parameter::integer("chunkSize", 4 << 20, 1, INT64_C(1) << 32, "Samples in a chunk"),
+          Parameter::boolean("pinned", true, "Make the chunk buffers pinned memory"),
+          Parameter::integer("stagingThreads", 8, 1, 64,
+                             "Host threads that stage chunks, if there are the cores")})})

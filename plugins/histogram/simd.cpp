@@ -24,7 +24,7 @@ class Simd final : public IHistogramAlgorithm {
   void run(Context& context) override {
     PieceQueue queue(input_.bytes);
     context.parallel(counter_->threads(), [&](int thread) { counter_->count(thread, queue); });
-    counts_ = counter_->sum(counter_->threads(), context);
+    counts_ = counter_->sum(context);
   }
 
   void finalize(Output& output, Context&) override {
@@ -42,7 +42,7 @@ class Simd final : public IHistogramAlgorithm {
 HISTOFW_PLUGIN(Simd, {.name = "simd",
                       .summary = "The fastest on the CPU: all cores, with AVX-512 or AVX2",
                       .placement = Placement::cpu,
-                      .parameters = {cpu::threads_parameter(),
-                                     Parameter::choice("isa", "auto",
-                                                       {"auto", "avx512", "avx2", "portable"},
-                                                       "Instructions that count bytes")}})
+                      .parameters = {
+                          cpu::threads_parameter(),
+                          Parameter::choice("isa", "auto", {"auto", "avx512", "avx2", "portable"},
+                                            "Instructions that count bytes")}})

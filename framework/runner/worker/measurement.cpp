@@ -126,8 +126,11 @@ class Measurement {
   bool events_cover_run() {
     constexpr double launching_ms = 0.03;
     if (!uses_events_) return false;
-    const double wall_ms = median_of(times_["run"]);
-    return wall_ms - median_of(event_times_) <= empty_run_ms() + launching_ms + 0.005 * wall_ms;
+    // Hidden work shows in every run, and a busy host only in some: so the lower quartile.
+    Samples gaps = times_["run"];
+    for (std::size_t run = 0; run < gaps.size(); ++run) gaps[run] -= 1.005 * event_times_[run];
+    std::sort(gaps.begin(), gaps.end());
+    return gaps[(gaps.size() - 1) / 4] <= empty_run_ms() + launching_ms;
   }
 
   double empty_run_ms() {

@@ -23,8 +23,6 @@ class Counter {
     arrivals_.zero(nullptr);
   }
 
-  int variant = 0;
-
   void count(const std::uint8_t* samples, cudaStream_t stream) {
     if (totals_.size() == 0) return launch(samples, shape_.length, stream);
     totals_.zero(stream);
@@ -32,7 +30,8 @@ class Counter {
       launch(samples + first * shape_.sample_bytes(),
              std::min(shape_.length - first, samples_per_launch), stream);
       const auto blocks = static_cast<unsigned>(divide_up(shape_.bins(), block_size));
-      add_to_totals<<<blocks, block_size, 0, stream>>>(counts_.data(), shape_.bins(), totals_.data());
+      add_to_totals<<<blocks, block_size, 0, stream>>>(counts_.data(), shape_.bins(),
+                                                       totals_.data());
     }
   }
 
@@ -50,7 +49,7 @@ class Counter {
       return static_cast<std::uint32_t>(device_attribute(which));
     };
     return {read(cudaDevAttrMultiProcessorCount), read(cudaDevAttrMaxThreadsPerMultiProcessor),
-            std::min(read(cudaDevAttrMaxSharedMemoryPerBlockOptin), shared_bytes_cap)};
+            std::min(shared_memory_per_block(), shared_bytes_cap)};
   }
 
   static Kernel kernel_for(const Plan& plan, SampleType type) {
@@ -64,14 +63,13 @@ class Counter {
 
   void launch(const std::uint8_t* samples, std::uint64_t length, cudaStream_t stream) {
     blocks_launched_ += plan_.blocks;
-    Job job = {samples,        static_cast<std::uint32_t>(length),
-               Range(shape_),  plan_.windows,
-               plan_.slots,    counts_.data(),
+    Job job = {samples,          static_cast<std::uint32_t>(length),
+               Range(shape_),    plan_.windows,
+               plan_.slots,      counts_.data(),
                arrivals_.data(), blocks_launched_};
     void* arguments[] = {&job};
-    if (variant == 1) return check(cudaLaunchKernel(kernel_, plan_.blocks, block_size, arguments, plan_.shared_bytes, stream));
-    check(cudaLaunchCooperativeKernel(kernel_, plan_.blocks, block_size, arguments, plan_.shared_bytes,
-                                      stream));
+    check(cudaLaunchCooperativeKernel(kernel_, plan_.blocks, block_size, arguments,
+                                      plan_.shared_bytes, stream));
   }
 
   Histogram::Shape shape_;

@@ -42,7 +42,9 @@ inline Plan make_plan(const Histogram::Shape& shape, const Hardware& hardware) {
   constexpr std::uint32_t most_windows = 8;
   constexpr std::uint32_t counter = sizeof(std::uint32_t);
   const std::uint32_t bins = shape.bins();
-  const auto divide_up = [](std::uint64_t count, std::uint64_t by) { return (count + by - 1) / by; };
+  const auto divide_up = [](std::uint64_t count, std::uint64_t by) {
+    return (count + by - 1) / by;
+  };
   const auto blocks_for = [&](std::uint32_t most) {
     const std::uint64_t with_one_load_each = divide_up(shape.bytes(), 16 * block_size);
     return static_cast<std::uint32_t>(std::clamp<std::uint64_t>(with_one_load_each, 1, most));
@@ -61,7 +63,8 @@ inline Plan make_plan(const Histogram::Shape& shape, const Hardware& hardware) {
     return {Method::lane_copies, each * hardware.multiprocessors, copies_bytes};
   }
 
-  for (std::uint32_t windows = 1; windows <= std::min(most_windows, hardware.multiprocessors); ++windows) {
+  for (std::uint32_t windows = 1; windows <= std::min(most_windows, hardware.multiprocessors);
+       ++windows) {
     const auto slots = static_cast<std::uint32_t>(divide_up(bins, windows));
     const auto bytes = static_cast<std::uint32_t>(divide_up(table_index(slots), 4) * 4 * counter);
     if (bytes > hardware.shared_bytes) continue;
@@ -70,7 +73,8 @@ inline Plan make_plan(const Histogram::Shape& shape, const Hardware& hardware) {
     return {Method::tables, blocks, bytes, windows, slots, each == 1};
   }
 
-  const std::uint32_t entries = std::bit_floor(std::min(hardware.shared_bytes / (2 * counter), 16384U));
+  const std::uint32_t entries =
+      std::bit_floor(std::min(hardware.shared_bytes / (2 * counter), 16384U));
   return {Method::hot_cache, hardware.multiprocessors, entries * 2 * counter, 1, entries, true};
 }
 

@@ -50,7 +50,8 @@ __device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint
   for (; at + (InFlight - 1) * team.size < count; at += InFlight * team.size) {
     uint4 loaded[InFlight];
 #pragma unroll
-    for (int load = 0; load < InFlight; ++load) loaded[load] = __ldg(vectors + at + load * team.size);
+    for (int load = 0; load < InFlight; ++load)
+      loaded[load] = __ldg(vectors + at + load * team.size);
 #pragma unroll
     for (const uint4 vector : loaded) unpack<Sample>(vector, visit);
   }
@@ -65,7 +66,8 @@ __device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint
 
   // The few samples before the first whole vector and after the last.
   const std::uint32_t body = count * per_vector;
-  for (at = team.rank; at < length - body; at += team.size) visit(samples[at < head ? at : at + body]);
+  for (at = team.rank; at < length - body; at += team.size)
+    visit(samples[at < head ? at : at + body]);
 }
 
 }  // namespace histofw

@@ -43,6 +43,10 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+inline std::uint32_t shared_memory_per_block() {
+  return static_cast<std::uint32_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+}
+
 // The blocks that the current device can run at once. Allows the kernel that much shared memory.
 template <class Kernel>
 unsigned resident_blocks(Kernel kernel, unsigned block_size, std::size_t shared_bytes = 0) {

@@ -81,10 +81,16 @@ class SharedKernel {
     return all;
   }
 
+  // With the automatic number of copies.
+  static bool fits(const Histogram::Shape& shape) {
+    return shape.sample_type == SampleType::u8 ||
+           shape.bins() * sizeof(std::uint32_t) <= shared_memory_per_block();
+  }
+
   // Throws Unsupported if the copies do not fit.
   SharedKernel(const Histogram::Shape& shape, Tuning tuning)
       : range_(shape), sample_bytes_(shape.sample_bytes()), tuning_(tuning) {
-    const std::size_t available = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    const std::size_t available = shared_memory_per_block();
     const bool is_bytes = shape.sample_type == SampleType::u8;
     if (tuning_.copies == 0) tuning_.copies = automatic_copies(is_bytes ? 256 : shape.bins());
     const bool every_byte = is_bytes && table_bytes(256) <= available;
@@ -94,8 +100,8 @@ class SharedKernel {
                         " bins need " + std::to_string(shared_bytes_) +
                         " bytes of shared memory, and a block has " + std::to_string(available));
     }
-    kernel_ = with_sample_type(shape.sample_type,
-                               [](auto sample) { return &count_in_shared<decltype(sample), false>; });
+    kernel_ = with_sample_type(
+        shape.sample_type, [](auto sample) { return &count_in_shared<decltype(sample), false>; });
     if (every_byte) kernel_ = count_in_shared<std::uint8_t, true>;
     resident_blocks_ = resident_blocks(kernel_, tuning_.block_size, shared_bytes_);
   }
@@ -129,9 +135,10 @@ class SharedKernel {
   unsigned blocks_for(std::uint64_t length) const {
     const bool automatic = tuning_.items_per_thread == 0;
     // A block that reads less than two vectors a thread is not worth its table.
-    const std::uint64_t items = automatic ? 2 * sizeof(uint4) / sample_bytes_ : tuning_.items_per_thread;
-    return static_cast<unsigned>(std::min<std::uint64_t>(divide_up(length, items * tuning_.block_size),
-                                                         automatic ? resident_blocks_ : INT32_MAX));
+    const std::uint64_t items =
+        automatic ? 2 * sizeof(uint4) / sample_bytes_ : tuning_.items_per_thread;
+    return static_cast<unsigned>(std::min<std::uint64_t>(
+        divide_up(length, items * tuning_.block_size), automatic ? resident_blocks_ : INT32_MAX));
   }
 
   Range range_;

@@ -14,7 +14,8 @@ class SplitHistogram : public IHistogramAlgorithm {
   void initialize(const Shape& shape, const Parameters& parameters, Context& context) override {
     const std::span<const Device> devices = context.devices();
     // Whole pages, so that each share is aligned as the input is.
-    const std::uint64_t share_bytes = divide_up(divide_up(shape.bytes(), devices.size()), 4096) * 4096;
+    const std::uint64_t share_bytes =
+        divide_up(divide_up(shape.bytes(), devices.size()), 4096) * 4096;
     for (const Device& device : devices) {
       check(cudaSetDevice(device.id));
       const std::uint64_t first = std::min(shape.bytes(), shares_.size() * share_bytes);

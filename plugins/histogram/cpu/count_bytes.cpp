@@ -23,18 +23,21 @@ void count_bytes_portable(std::span<const std::uint8_t> bytes, ByteCounts& count
 }
 
 CountBytes choose_count_bytes(const std::string& instructions) {
-  const auto allows = [&](const char* name) { return instructions == name || instructions == "auto"; };
+  const auto allows = [&](const char* name) {
+    return instructions == name || instructions == "auto";
+  };
 #ifdef __x86_64__
-  if (allows("avx512") && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vbmi") &&
-      __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg") &&
-      __builtin_cpu_supports("gfni")) {
+  if (allows("avx512") && __builtin_cpu_supports("avx512bw") &&
+      __builtin_cpu_supports("avx512vbmi") && __builtin_cpu_supports("avx512vbmi2") &&
+      __builtin_cpu_supports("avx512bitalg") && __builtin_cpu_supports("gfni")) {
     return count_bytes_avx512;
   }
   if (allows("avx2") && __builtin_cpu_supports("avx2")) return count_bytes_avx2;
 #endif
   if (allows("portable")) return count_bytes_portable;
-  throw Unsupported("this CPU lacks " +
-                    (instructions == "avx512" ? "AVX-512 with VBMI2, BITALG and GFNI" : instructions));
+  throw Unsupported("this CPU lacks " + (instructions == "avx512"
+                                             ? "AVX-512 with VBMI2, BITALG and GFNI"
+                                             : instructions));
 }
 
 }  // namespace histofw::cpu

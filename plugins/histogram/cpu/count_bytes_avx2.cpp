@@ -28,7 +28,8 @@ using PairCounts = std::array<std::uint16_t, ascii_values * ascii_values>;
     }
     counts[row] += row_sum;
   }
-  for (std::size_t column = 0; column < ascii_values; ++column) counts[column] += column_sums[column];
+  for (std::size_t column = 0; column < ascii_values; ++column)
+    counts[column] += column_sums[column];
   pairs.fill(0);
 }
 

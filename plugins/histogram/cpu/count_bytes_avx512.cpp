@@ -42,7 +42,8 @@ constexpr std::array<std::uint8_t, 64> byte_transposition = [] {
 
 // Byte i of the result says how many of the 8 words have bit i set.
 HISTOFW_AVX512 inline __m512i count_bit_positions(__m512i words) {
-  const __m512i by_byte = _mm512_permutexvar_epi8(_mm512_loadu_si512(byte_transposition.data()), words);
+  const __m512i by_byte =
+      _mm512_permutexvar_epi8(_mm512_loadu_si512(byte_transposition.data()), words);
   const __m512i each_bit = _mm512_set1_epi64(static_cast<long long>(0x8040201008040201));
   return _mm512_popcnt_epi8(_mm512_gf2p8affine_epi64_epi8(each_bit, by_byte, 0));
 }
@@ -119,7 +120,8 @@ HISTOFW_AVX512 inline void sort_block(const std::uint8_t* block, std::array<Buck
     append(ends[2], high & ~upper, vector);
     append(ends[3], high & upper, vector);
   }
-  for (std::size_t top = 0; top < 4; ++top) buckets[top].size = ends[top] - buckets[top].bytes.data();
+  for (std::size_t top = 0; top < 4; ++top)
+    buckets[top].size = ends[top] - buckets[top].bytes.data();
 }
 
 HISTOFW_AVX512 void add_bucket(const Bucket& bucket, std::uint64_t* counts) {

@@ -71,13 +71,13 @@ void HostCounter::count(int thread, PieceQueue& queue) {
   }
 }
 
-std::span<const std::uint64_t> HostCounter::sum(int threads, Context& context) {
+std::span<const std::uint64_t> HostCounter::sum(Context& context) {
   const std::size_t bins = shape_.bins();
   std::vector<std::uint64_t>& totals = tables_.front();
-  const int adders = bins < 32768 ? 1 : threads;
+  const int adders = bins < 32768 ? 1 : threads();
   context.parallel(adders, [&](int adder) {
     const std::size_t end = bins * (adder + 1) / adders;
-    for (int thread = 1; thread < threads; ++thread) {
+    for (int thread = 1; thread < threads(); ++thread) {
       const std::uint64_t* counts = tables_[thread].data();
       for (std::size_t bin = bins * adder / adders; bin < end; ++bin) totals[bin] += counts[bin];
     }

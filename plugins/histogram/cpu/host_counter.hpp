@@ -24,8 +24,8 @@ class HostCounter {
   // Empties that thread's histogram, then counts pieces until there are none left.
   void count(int thread, PieceQueue& queue);
 
-  // The sum of the first `threads` histograms. It lasts until the next count().
-  std::span<const std::uint64_t> sum(int threads, Context& context);
+  // The sum of all the histograms. It lasts until the next count().
+  std::span<const std::uint64_t> sum(Context& context);
 
  private:
   Histogram::Shape shape_;

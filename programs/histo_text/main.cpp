@@ -1,0 +1,99 @@
+// histoText -i input.txt -o output.csv
+#include <algorithm>
+#include <boost/program_options.hpp>
+#include <csignal>
+#include <filesystem>
+#include <iostream>
+
+#include "runner/gpu/gpu.hpp"
+#include "runner/installation.hpp"
+#include "runner/worker/plugin_library.hpp"
+#include "stream_counter.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+namespace po = boost::program_options;
+
+constexpr const char* usage = "histoText -i INPUT -o OUTPUT [--algorithm NAME]";
+
+std::string default_plugin() {
+  try {
+    gpu_runtime();
+    return "atomic_shm";
+  } catch (const GpuUnavailable& reason) {
+    print_note(std::string("note: counting on the CPU (") + reason.what() + ")");
+    return "simd";
+  }
+}
+
+const detail::Entry& find_plugin(const std::string& name) {
+  std::vector<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(built_in_plugins() / "histogram")) {
+    if (!same_name(names.emplace_back(file.path().stem()), name)) continue;
+    if (file.path().extension() != ".so") throw GpuUnavailable(name + " needs a build with CUDA");
+    const detail::Entry& plugin = load_plugin(file.path());
+    if (plugin.info.placement != Placement::cpu) gpu_runtime();
+    return plugin;
+  }
+  std::sort(names.begin(), names.end());
+  throw UsageError("unknown algorithm " + in_quotes(name) + suggestion(name, names));
+}
+
+void run_histo_text(int argc, char** argv) {
+  po::options_description options;
+  options.add_options()("input,i", po::value<std::string>()->required(),
+                        "Text to count; - is standard input");
+  options.add_options()("output,o", po::value<std::string>()->required(),
+                        "File for the 68 counts; - is standard output");
+  options.add_options()("algorithm", po::value<std::string>(),
+                        "A histogram plugin (default atomic_shm, or simd without a GPU)");
+  options.add_options()("help,h", "Show this text");
+  po::variables_map given;
+  po::store(po::command_line_parser(argc, argv)
+                .options(options)
+                .positional({})
+                .style(po::command_line_style::unix_style ^ po::command_line_style::allow_guessing)
+                .run(),
+            given);
+  if (given.count("help") != 0) {
+    std::cout << "Usage: " << usage << "\n\nCounts the printable ASCII characters.\n\n" << options;
+    return;
+  }
+  po::notify(given);
+
+  const auto text = [&](const char* name) { return given[name].as<std::string>(); };
+  const File input = File::open_to_read(text("input"));
+  const OutputFile output(text("output"));
+  output.refuse_if_same_as(text("input"));
+  const auto& plugin =
+      find_plugin(given.count("algorithm") != 0 ? text("algorithm") : default_plugin());
+  output.write(format_text_bins(count_stream(input, plugin)));
+}
+
+int fail(const std::string& message, int code) {
+  print_note("histoText: " + message);
+  return code;
+}
+
+}  // namespace
+}  // namespace histofw
+
+int main(int argc, char** argv) {
+  using namespace histofw;
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    run_histo_text(argc, argv);
+    return exit_ok;
+  } catch (const po::error& error) {
+    return fail(printable(error.what()) + "; usage: " + usage, exit_usage);
+  } catch (const UsageError& error) {
+    return fail(error.what(), exit_usage);
+  } catch (const std::exception& error) {
+    return fail(error.what(), exit_case_failed);
+  }
+}
