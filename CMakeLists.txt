@@ -8,13 +8,17 @@ set(HISTOFW_WORKLOADS
 )
 
 option(HISTOFW_TESTS "Build the tests" ON)
-option(HISTOFW_WERROR "Treat warnings as errors" OFF)
+option(HISTOFW_WERROR "Treat warnings as errors" $ENV{HISTOFW_WERROR})
 option(HISTOFW_SANITIZE "Build host code with AddressSanitizer and UBSan" OFF)
 
 include(cmake/cuda.cmake)
 include(cmake/settings.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/histofw_add_plugin.cmake)
+
+# All but the tests.
+add_custom_target(product)
+add_dependencies(product histofw histoText)
 
 add_subdirectory(framework)
 add_subdirectory(plugins)

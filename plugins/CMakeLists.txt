@@ -15,6 +15,9 @@ function(add_bundled_plugin folder component source)
   histofw_add_plugin(${prefix}_${name} ${source})
   set_target_properties(${prefix}_${name} PROPERTIES
     OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder} UNITY_BUILD OFF)
+  if(component STREQUAL "main")
+    add_dependencies(product ${prefix}_${name})
+  endif()
   install(TARGETS ${prefix}_${name} DESTINATION ${folder} COMPONENT ${component})
 endfunction()
 
