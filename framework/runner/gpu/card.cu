@@ -11,16 +11,16 @@ __device__ unsigned read_sink;
 
 __global__ void __launch_bounds__(read_block_size, 2)
     read_kernel(const uint4* __restrict__ data, std::size_t count) {
-  const std::size_t stride = std::size_t{gridDim.x} * blockDim.x;
-  std::size_t at = std::size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  constexpr std::size_t tile = 4 * read_block_size;
   unsigned bits = 0;
-  const auto fold = [&](uint4 vector) { bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w; };
-  for (; at + 3 * stride < count; at += 4 * stride) {
-    const uint4 vectors[] = {data[at], data[at + stride], data[at + 2 * stride],
-                             data[at + 3 * stride]};
-    for (const uint4 vector : vectors) fold(vector);
+  for (std::size_t at = blockIdx.x * tile + threadIdx.x; at < count; at += gridDim.x * tile) {
+    uint4 vectors[4] = {};
+#pragma unroll
+    for (int load = 0; load < 4; ++load) {
+      if (at + load * read_block_size < count) vectors[load] = data[at + load * read_block_size];
+    }
+    for (const uint4 vector : vectors) bits ^= vector.x ^ vector.y ^ vector.z ^ vector.w;
   }
-  for (; at < count; at += stride) fold(data[at]);
   if (bits == 0x5EED5EED) read_sink = bits;  // or the compiler would drop the loads
 }
 

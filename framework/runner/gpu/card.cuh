@@ -4,6 +4,7 @@
 #include <histofw/cuda.cuh>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,7 @@ struct Card {
   bool has_persisting_cache;
   DeviceBuffer<uint4> flush_source;
   PinnedBuffer<Signals> signals;
+  std::optional<double> event_pair_ms;  // what two events with nothing between them read
 };
 
 Card& card(int device);

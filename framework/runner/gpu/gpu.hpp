@@ -35,7 +35,7 @@ class GpuTimer {
   // and not the host's for queueing. The gate opens by itself after a short wait.
   virtual void start(bool gated) = 0;
   virtual void stop() = 0;
-  // These two need synchronize() first.
+  // These two need synchronize() first. The time is less what the events themselves take.
   virtual double elapsed_ms() const = 0;
   virtual bool gate_expired() const = 0;
 

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 
+#include "results/statistics.hpp"
 #include "runner/gpu/card.cuh"
 
 namespace histofw::gpu {
@@ -48,7 +50,8 @@ Event make_event() {
 
 class CudaTimer final : public GpuTimer {
  public:
-  explicit CudaTimer(const std::vector<int>& ids) : signals_(card(ids.front()).signals.data()) {
+  explicit CudaTimer(const std::vector<int>& ids)
+      : card_(card(ids.front())), signals_(card_.signals.data()) {
     for (const int id : ids) {
       check(cudaSetDevice(id));
       // A blocking stream, so that the events also cover work on the default stream.
@@ -87,6 +90,7 @@ class CudaTimer final : public GpuTimer {
   }
 
   void start(bool gated) override {
+    if (gated && !card_.event_pair_ms) measure_event_pair();
     signals_->gate_open = 0;
     signals_->gate_expired = 0;
     if (gated) {
@@ -109,7 +113,9 @@ class CudaTimer final : public GpuTimer {
     signals_->gate_open = 1;
   }
 
-  double elapsed_ms() const override { return between(start_, stop_); }
+  double elapsed_ms() const override {
+    return std::max(between(start_, stop_) - card_.event_pair_ms.value_or(0), 0.0);
+  }
   bool gate_expired() const override { return signals_->gate_expired != 0; }
 
   std::size_t mark() noexcept override {
@@ -140,12 +146,26 @@ class CudaTimer final : public GpuTimer {
   cudaStream_t first_stream() const { return devices_.front().stream; }
   void select_first() const { check(cudaSetDevice(devices_.front().id)); }
 
+  void measure_event_pair() {
+    card_.event_pair_ms = 0;
+    std::vector<double> times(15);
+    for (double& time : times) {
+      start(true);
+      cudaEventRecord(stop_.get(), first_stream());
+      signals_->gate_open = 1;
+      synchronize();
+      time = between(start_, stop_);
+    }
+    card_.event_pair_ms = median_of(times);
+  }
+
   static double between(const Event& first, const Event& second) {
     float ms = 0;
     check(cudaEventElapsedTime(&ms, first.get(), second.get()));
     return ms;
   }
 
+  Card& card_;
   Signals* signals_;
   std::vector<Stream> streams_;
   std::vector<Device> devices_;

@@ -8,7 +8,7 @@ namespace histofw {
 // The most that one launch takes, so that indices and a block's counts fit in 32 bits.
 inline constexpr std::uint64_t samples_per_launch = std::uint64_t{1} << 31;
 
-// A thread's place among all that share the input.
+// A thread's place among all that share the input, which are whole blocks.
 struct Team {
   std::uint32_t rank;
   std::uint32_t size;
@@ -46,17 +46,20 @@ __device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint
   const auto* vectors = reinterpret_cast<const uint4*>(samples + head);
   const std::uint32_t count = (length - head) / per_vector;
 
-  std::uint32_t at = team.rank;
-  for (; at + (InFlight - 1) * team.size < count; at += InFlight * team.size) {
+  // In each round a block reads one unbroken stretch, which suits DRAM best.
+  const std::uint32_t round = InFlight * team.size;
+  const std::uint32_t in_rounds = count / round * round;
+  std::uint32_t at = (team.rank - threadIdx.x) * InFlight + threadIdx.x;
+  for (; at < in_rounds; at += round) {
     uint4 loaded[InFlight];
 #pragma unroll
     for (int load = 0; load < InFlight; ++load)
-      loaded[load] = __ldg(vectors + at + load * team.size);
+      loaded[load] = __ldg(vectors + at + load * blockDim.x);
 #pragma unroll
     for (const uint4 vector : loaded) unpack<Sample>(vector, visit);
   }
-  // Fewer than InFlight are left, which for a short input is all of them.
-  for (; at < count; at += 2 * team.size) {
+  // Less than a round is left, which for a short input is all of it.
+  for (at = in_rounds + team.rank; at < count; at += 2 * team.size) {
     const bool has_second = at + team.size < count;
     const uint4 first = __ldg(vectors + at);
     const uint4 second = has_second ? __ldg(vectors + at + team.size) : first;
