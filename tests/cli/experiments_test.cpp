@@ -1,0 +1,162 @@
+// Experiments from the command line: what is refused, stored and resumed.
+#include "support/text.hpp"
+#include "tests/support/sandbox.hpp"
+
+namespace histofw::test {
+
+struct SmallExperiment : Sandbox {
+  SmallExperiment() {
+    write("mes études/é in.txt", "hello");
+    write("mes études/e.yaml",
+          "input: {file: é in.txt}\nmeasure: {samples: 2}\nalgorithm: [serial, simd]\n");
+  }
+
+  const std::string run = "--experiment 'mes études/e.yaml' ";
+  // Its second case never ends. `stop` runs once the first is stored, with $front and $worker set.
+  Ran stop_midway(const std::string& stop) const {
+    return shell(
+        "set -m; histofw " + run +
+        "--output out --pluginPath \"$TEST_PLUGINS\"/faulty --timeout 60 "
+        "--set 'algorithm=[serial, endless_loop, simd]' & front=$!\n"
+        "until [ -s out/results.jsonl ] || ! kill -0 $front; do sleep 0.05; done; sleep 0.2\n"
+        "worker=$(grep -ls \"^PPid:.$front$\" /proc/*/status | cut -d/ -f3)\n" +
+        stop +
+        "\nwait $front; code=$?\n"
+        "for try in {1..100}; do grep -qs '^State:.[RSD]' /proc/$worker/status || "
+        "{ echo gone $worker; break; }; sleep 0.05; done; exit $code");
+  }
+};
+
+BOOST_FIXTURE_TEST_SUITE(cli_experiments, SmallExperiment)
+
+BOOST_AUTO_TEST_CASE(a_record_has_all_that_repeats_it) {
+  const Ran ran = histofw(run + "--output new/folder");
+  BOOST_TEST(exited_with(ran, 0));
+  const Record record = records("new/folder").at(1);
+  BOOST_TEST(format_settings(record.params) == "isa=auto threads=0");
+  BOOST_TEST(format_settings(record.input) ==
+             "file=é in.txt fromValue=0 hostMemory=pageable offset=0 repeatInput=1 sampleType=u8 "
+             "toValue=127");
+  BOOST_TEST(record.ms.at("kernel").samples.size() == 2);
+  BOOST_TEST(record.checksums.at("input") == record.checksums.at("file"));
+  BOOST_TEST(record.limits.at("hostRead") > 0);
+  BOOST_TEST((record.build.contains("commit") && record.machine.contains("cpu")));
+  BOOST_TEST(record.command == "histofw --experiment 'mes études/e.yaml' --output new/folder");
+  BOOST_TEST(contains(ran.out, format_figure(record.ms.at("total").median)));
+  BOOST_TEST(contains(ran.err, "[2/2] simd: ok"));
+}
+
+BOOST_AUTO_TEST_CASE(each_run_without_output_gets_a_new_folder) {
+  BOOST_TEST(
+      shell("for i in 1 2; do histofw " + run + " >/dev/null; done; ls -d results/e-2* | wc -l")
+          .out == "2\n");
+}
+
+BOOST_AUTO_TEST_CASE(without_a_gpu_its_cases_are_skipped_with_the_reason) {
+  const std::string hidden = "CUDA_VISIBLE_DEVICES= histofw ";
+  const Ran ran = shell(hidden + run + "--set 'algorithm=[cub, serial]' --output out");
+  BOOST_TEST(exited_with(ran, 0));
+  BOOST_TEST(records("out").at(0).status == Status::skipped);
+  BOOST_TEST(contains(ran.out, "cub: skipped: no"));
+  BOOST_TEST(exited_with(shell(hidden + run + "--set algorithm=cub --output all-skipped"), 0));
+  BOOST_TEST(exited_with(shell(hidden + "--algorithm cub --generate uniform"), 2));
+  BOOST_TEST(exited_with(shell(hidden + run + "--requireGpu"), 2));
+}
+
+BOOST_AUTO_TEST_CASE(mistakes_are_refused_before_anything_runs) {
+  write("large.yaml", std::string((1 << 20) + 1, '#'));
+  const std::vector<std::pair<std::string, std::string>> mistakes = {
+      {"--experiment nothing.yaml", "nothing.yaml"},
+      {"--experiment large.yaml", "larger than the limit of 1 MiB"},
+      {"--experiment /dev/zero", "larger than the limit of 1 MiB"},
+      {run + "--set 'file=[large.yaml, gone]'", "cannot open 'gone'"},
+      {run + "--set repeatInput=1T", "needs 5 TiB of memory"},
+      {"--repeatInput 1024T large.yaml", "needs over 16 EiB of memory"},
+      {run + "--set thread=1", "did you mean 'threads'?"},
+      {run + "--output large.yaml/out", "cannot create the folder"},
+      {run + "--save out.txt", "--save takes one case"},
+      {"--algorithm seriel large.yaml", "did you mean 'serial'?"},
+      {"--repeatinpt 2 large.yaml", "did you mean '--repeatInput'?"},
+      {"--toValue 1 --toValue 2 large.yaml", "--toValue is given twice"},
+      {"--save --verify large.yaml", "--save"},
+      {"lsit", "did you mean 'list'?"},
+      {"", "no input"}};
+  for (const auto& [flags, cause] : mistakes) BOOST_TEST(refused_with(histofw(flags), cause));
+  BOOST_TEST(!std::filesystem::exists(path("results")));
+}
+
+BOOST_AUTO_TEST_CASE(list_and_help_show_parameters_with_defaults) {
+  for (const char* command : {"list", "--help"}) {
+    BOOST_TEST(contains(histofw(command).out, "(auto|avx512|avx2|portable; default auto)"));
+  }
+  BOOST_TEST(contains(histofw("limits").out, "hostRead"));
+}
+
+BOOST_AUTO_TEST_CASE(every_shipped_experiment_expands) {
+  const Ran ran = shell(
+      "set -e; for file in \"$SHARE\"/experiments/*.yaml; do histofw --dryRun --experiment "
+      "\"$file\" | grep -c .; done");
+  BOOST_TEST(exited_with(ran, 0));
+  BOOST_TEST(contains(histofw("--dryRun --experiment \"$SHARE\"/experiments/volta01.yaml").err,
+                      "6 cases"));
+}
+
+BOOST_AUTO_TEST_CASE(profile_makes_one_pass) {
+  BOOST_TEST(exited_with(histofw("--profile --generate uniform --output out"), 0));
+  BOOST_TEST(records("out").at(0).ms.at("run").samples.size() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(resume_runs_only_what_is_missing) {
+  histofw(run + "--output out");
+  const std::string whole = read("out/results.jsonl");
+  BOOST_TEST(refused_with(histofw(run + "--output out"), "already has results"));
+  write("out/results.jsonl", whole.substr(0, whole.size() - 50));
+  BOOST_TEST(contains(histofw(run + "--output out --resume").err, "1 of 2 cases are left"));
+  BOOST_TEST(records("out").size() == 2);
+  BOOST_TEST(read("out/results.jsonl").starts_with(whole.substr(0, whole.find('\n'))));
+}
+
+BOOST_AUTO_TEST_CASE(resume_refuses_another_input_or_plugin) {
+  const std::string own =
+      run + "--output out --resume --pluginPath noisy.so --set algorithm=noisy ";
+  shell("cp \"$TEST_PLUGINS\"/faulty/noisy.so . && histofw " + own);
+  BOOST_TEST(refused_with(histofw(own + "--set repeatInput=2"), "the input has changed"));
+  BOOST_TEST(
+      refused_with(shell("echo >>noisy.so; histofw " + own), "the plugin 'noisy' has changed"));
+  write("mes études/é in.txt", "jello");
+  BOOST_TEST(refused_with(histofw(own), "the input file 'é in.txt' has changed"));
+}
+
+BOOST_AUTO_TEST_CASE(ctrl_c_keeps_the_records_and_leaves_no_worker) {
+  const Ran ran = stop_midway("histofw " + run + "--output out --resume; kill -INT $front");
+  BOOST_TEST(exited_with(ran, 130));
+  BOOST_TEST(contains(ran.err, "another run is writing to 'out'"));
+  BOOST_TEST(contains(ran.err, "--resume --output out"));
+  BOOST_TEST((ran.out.starts_with("gone ") && ran.out.size() > 6), ran.out);
+  BOOST_TEST(records("out").size() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(killing_the_front_process_kills_the_worker) {
+  const Ran ran = stop_midway("kill -9 $front");
+  BOOST_TEST((ran.out.starts_with("gone ") && ran.out.size() > 6), ran.out);
+  BOOST_TEST(records("out").size() == 1);
+}
+
+BOOST_AUTO_TEST_CASE(killing_the_worker_loses_one_case) {
+  BOOST_TEST(exited_with(stop_midway("kill -9 $worker"), 2));
+  BOOST_TEST(records("out").at(1).status == Status::crashed);
+  BOOST_TEST(records("out").at(2).status == Status::ok);
+}
+
+BOOST_AUTO_TEST_CASE(a_full_disk_leaves_whole_records) {
+  const Ran ran = shell("ulimit -f 2; histofw " + run + "--output out");
+  BOOST_TEST(exited_with(ran, 1));
+  BOOST_TEST(contains(ran.err, "the finished cases are kept"));
+  BOOST_TEST(read("out/results.jsonl").ends_with("}\n"));
+  BOOST_TEST(exited_with(histofw(run + "--output out --resume"), 0));
+  BOOST_TEST(records("out").size() == 2);
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace histofw::test
