@@ -22,6 +22,7 @@ std::vector<Command> named_commands() {
   return {
       list_command(),
       limits_command(),
+      report_command(),
   };
 }
 

@@ -159,6 +159,29 @@ Table build_table(const TableSpec& spec, std::span<const Record> records) {
   return table;
 }
 
+std::vector<Table> experiment_tables(std::span<const Record> records) {
+  // A resumed run may have changed its tables, and then the latest count.
+  std::map<std::string, const Record*> latest;
+  for (const Record& record : records) latest[record.experiment] = &record;
+  std::vector<TableSpec> specs;
+  std::vector<Table> tables;
+  for (const auto& [name, last] : latest) {
+    for (const TableSpec& spec : last->tables) {
+      if (std::find(specs.begin(), specs.end(), spec) != specs.end()) continue;
+      specs.push_back(spec);
+      const auto asks = [&](const Record& record) {
+        const std::vector<TableSpec>& asked = latest.at(record.experiment)->tables;
+        return std::find(asked.begin(), asked.end(), spec) != asked.end();
+      };
+      std::vector<Record> own;
+      if (latest.size() > 1)
+        std::copy_if(records.begin(), records.end(), std::back_inserter(own), asks);
+      tables.push_back(build_table(spec, latest.size() > 1 ? own : records));
+    }
+  }
+  return tables;
+}
+
 Table overview_table(std::span<const Record> records) {
   TableSpec spec;
   for (const char* name : {"setup", "prepare", "kernel", "finalize", "total", "interval",

@@ -22,6 +22,10 @@ struct Table {
 
 Table build_table(const TableSpec& spec, std::span<const Record> records);
 
+// The tables that the records' experiments ask for, each from the records of those that ask for it.
+// A table that no record belongs in has no rows.
+std::vector<Table> experiment_tables(std::span<const Record> records);
+
 // Every case with its phases, throughput, share of the limit and speed-up.
 Table overview_table(std::span<const Record> records);
 

@@ -111,8 +111,7 @@ std::string format_results(std::span<const Record> records) {
   if (records.empty()) return {};
   std::string text = format_table(overview_table(records));
   if (const std::string remarks = format_remarks(records); !remarks.empty()) text += '\n' + remarks;
-  for (const TableSpec& spec : records.back().tables) {
-    const Table table = build_table(spec, records);
+  for (const Table& table : experiment_tables(records)) {
     if (!table.rows.empty()) text += '\n' + format_table(table);
   }
   if (const std::string answers = format_answers(records); !answers.empty()) text += '\n' + answers;

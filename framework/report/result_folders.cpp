@@ -1,0 +1,52 @@
+#include "report/result_folders.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "results/results_file.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+std::vector<std::filesystem::path> record_files(const std::filesystem::path& path) {
+  if (!std::filesystem::is_directory(path)) return {path};
+  std::vector<std::filesystem::path> files;
+  for (const auto& entry : std::filesystem::directory_iterator(path)) {
+    files.push_back(entry.path() / results_file_name);
+  }
+  std::sort(files.begin(), files.end());
+  files.insert(files.begin(), path / results_file_name);
+  std::erase_if(files, [](const std::filesystem::path& file) {
+    std::error_code unreachable;
+    return !std::filesystem::exists(file, unreachable);
+  });
+  return files;
+}
+
+}  // namespace
+
+std::vector<Record> read_result_folders(const std::vector<std::filesystem::path>& paths) {
+  std::vector<Record> records;
+  std::set<std::filesystem::path> seen;
+  for (const std::filesystem::path& path : paths) {
+    bool has_records = false;
+    for (const std::filesystem::path& file : record_files(path)) {
+      std::vector<Record> more = read_records(file);
+      has_records |= !more.empty();
+      std::error_code is_pipe;
+      if (!seen.insert(std::filesystem::canonical(file, is_pipe)).second && !is_pipe) continue;
+      std::move(more.begin(), more.end(), std::back_inserter(records));
+    }
+    if (!has_records) {
+      throw UsageError(fmt::format("{} has no records; name a folder that holds a {}",
+                                   in_quotes(path.string()), results_file_name));
+    }
+  }
+  return records;
+}
+
+}  // namespace histofw

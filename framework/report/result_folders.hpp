@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "results/record.hpp"
+
+namespace histofw {
+
+// The records of each folder and of the folders directly inside it. A path may also name a file of
+// records. No file is read twice. Throws UsageError for a path that has no records.
+std::vector<Record> read_result_folders(const std::vector<std::filesystem::path>& paths);
+
+}  // namespace histofw
