@@ -9,6 +9,7 @@
 #include "support/errors.hpp"
 #include "support/notes.hpp"
 #include "support/text.hpp"
+#include "tuning/defaults.hpp"
 
 namespace histofw {
 namespace {
@@ -72,7 +73,7 @@ Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_fla
     if (flag.name == "set" || flag.name == "param") {
       overrides.push_back(split_assignment(flag));
     } else if (!has_flag(own_flags, flag.name) && flag.name != "experiment" &&
-               flag.name != "pluginPath") {
+               flag.name != "pluginPath" && flag.name != "defaults") {
       overrides.push_back(command_line_assignment(flag.name, flag.value, true));
     }
   }
@@ -104,6 +105,8 @@ std::vector<Flag> selection_flags() {
        fmt::format("The plugin (default {})", default_algorithm)},
       {"param", Flag::Kind::repeatable, "NAME=VALUE",
        "A plugin's parameter; the same as --NAME VALUE"},
+      {"defaults", Flag::Kind::repeatable, "FILE",
+       "Parameters' defaults, as histofw tune writes them"},
       plugin_path_flag(),
   };
 }
@@ -136,6 +139,7 @@ std::vector<Flag> input_flags(const Workload& workload) {
 CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>& own_flags)
     : catalog(discover_plugins(peek_flag(arguments, "pluginPath"))),
       flags(parse_flags(arguments, all_case_flags(own_flags, catalog, arguments))) {
+  for (const std::string& defaults : flags.all("defaults")) apply_defaults(defaults, catalog);
   const std::optional<std::filesystem::path> file = flags.get("experiment");
   experiment =
       expand_experiment(file ? read_yaml_file(*file) : nullptr, file ? file->parent_path() : "",

@@ -10,7 +10,7 @@
 namespace histofw {
 
 Flag plugin_path_flag();
-// --experiment, --set, --workload, --algorithm, --param and --pluginPath.
+// --experiment, --set, --workload, --algorithm, --param, --defaults and --pluginPath.
 std::vector<Flag> selection_flags();
 // With its range and default in the help.
 Flag flag_for_key(const Key& key);

@@ -21,6 +21,8 @@ Command run_command();
 Command list_command();
 Command limits_command();
 Command report_command();
+Command compare_command();
+Command tune_command();
 
 // Each workload with its input flags, and each of its plugins with its parameters.
 std::string format_catalog(const Catalog& catalog);

@@ -20,9 +20,7 @@ namespace {
 
 std::vector<Command> named_commands() {
   return {
-      list_command(),
-      limits_command(),
-      report_command(),
+      list_command(), limits_command(), report_command(), compare_command(), tune_command(),
   };
 }
 

@@ -2,9 +2,11 @@
 #include <fmt/format.h>
 
 #include "cli/commands.hpp"
+#include "report/files/report_files.hpp"
 #include "report/marked_tables.hpp"
 #include "report/result_folders.hpp"
 #include "report/terminal.hpp"
+#include "results/results_file.hpp"
 #include "support/errors.hpp"
 #include "support/notes.hpp"
 #include "support/output_file.hpp"
@@ -17,6 +19,11 @@ int update_markdown(const Arguments& files, bool only_check) {
   // A fault in any file leaves them all as they were.
   std::vector<std::pair<std::string, RefreshedMarkdown>> stale;
   for (const std::string& file : files) {
+    if (std::filesystem::is_directory(file)) {
+      throw UsageError(
+          fmt::format("--update takes Markdown files, whose markers name their folders, not {}",
+                      in_quotes(file)));
+    }
     RefreshedMarkdown refreshed = refresh_marked_tables(file);
     if (!refreshed.drifted.empty()) stale.emplace_back(file, std::move(refreshed));
   }
@@ -31,9 +38,20 @@ int update_markdown(const Arguments& files, bool only_check) {
   return only_check && !stale.empty() ? exit_usage : exit_ok;
 }
 
+// A merged report must not take the place of one folder's own.
+std::filesystem::path report_folder(const ParsedFlags& flags) {
+  if (const auto named = flags.get("output")) return *named;
+  const bool is_one_folder =
+      flags.positional.size() == 1 && std::filesystem::is_directory(flags.positional.front());
+  return is_one_folder ? std::filesystem::path(flags.positional.front())
+                       : create_dated_folder("report");
+}
+
 int make_report(const Arguments& arguments) {
   const ParsedFlags flags = parse_flags(arguments, report_command().flags);
   if (flags.has("update")) {
+    if (flags.has("output"))
+      throw UsageError("--update rewrites files in place, and takes no --output");
     Arguments files = flags.all("update");
     files.insert(files.end(), flags.positional.begin(), flags.positional.end());
     return update_markdown(files, flags.has("check"));
@@ -43,6 +61,7 @@ int make_report(const Arguments& arguments) {
     throw UsageError("report needs a results folder, or --update FILE.md");
   const std::vector<Record> records =
       read_result_folders({flags.positional.begin(), flags.positional.end()});
+  write_report(records, report_folder(flags));
   fmt::print("{}", format_results(records));
   return exit_ok;
 }
@@ -55,7 +74,9 @@ Command report_command() {
       "report",
       "report DIR... [--output DIR]\n       histofw report [--check] --update FILE.md...",
       "Make tables, charts and a web page from stored results",
-      {{"update", Kind::repeatable, "FILE.md...", "Rewrite the marked tables of Markdown files"},
+      {{"output", Kind::value, "DIR",
+        "Folder for the report (one DIR: that one; several: a new one in results/)"},
+       {"update", Kind::repeatable, "FILE.md...", "Rewrite the marked tables of Markdown files"},
        {"check", Kind::bare, "", "With --update: change nothing, and fail if a table differs"}},
       make_report};
 }

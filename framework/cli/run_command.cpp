@@ -6,6 +6,7 @@
 
 #include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
+#include "report/files/report_files.hpp"
 #include "report/terminal.hpp"
 #include "runner/input_files.hpp"
 #include "runner/interrupt.hpp"
@@ -123,7 +124,10 @@ int run_cases(const Arguments& arguments) {
   if (save && answer && records.back().status == Status::ok) {
     save->write([&](const File& file) { file.copy_from(*answer); });
   }
-  if (folder) print_note("Records: " + printable((*folder / results_file_name).string()));
+  if (folder) {
+    print_note("Records: " + printable((*folder / results_file_name).string()));
+    write_report(records, *folder);
+  }
   return code;
 }
 

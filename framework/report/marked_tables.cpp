@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "report/hardware.hpp"
+#include "report/describe.hpp"
 #include "report/markdown.hpp"
 #include "report/result_folders.hpp"
 #include "support/errors.hpp"

@@ -111,14 +111,15 @@ void drop_empty_columns(Table& table) {
 
 Table build_table(const TableSpec& spec, std::span<const Record> records) {
   std::vector<std::string> keys = row_keys(spec, records);
-  // Times from different GPU models never compete for one cell.
+  // Times from different hardware never compete for one cell.
   const std::vector<std::string> varying = varying_keys(records);
-  const auto has_gpu = [](const Labels& names) {
-    return std::any_of(names.begin(), names.end(),
-                       [](const std::string& name) { return same_name(name, "gpu"); });
-  };
-  if (has_gpu(varying) && !has_gpu(keys) && !has_gpu(spec.columns))
-    keys.insert(keys.begin(), "gpu");
+  for (const char* hardware : {"cpu", "gpu"}) {
+    const auto is_in = [&](const Labels& names) {
+      return std::any_of(names.begin(), names.end(),
+                         [&](const std::string& name) { return same_name(name, hardware); });
+    };
+    if (is_in(varying) && !is_in(keys) && !is_in(spec.columns)) keys.insert(keys.begin(), hardware);
+  }
 
   LabelIndex rows;
   LabelIndex columns;

@@ -3,10 +3,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <sstream>
 
-#include "report/varying_keys.hpp"
+#include "report/remarks.hpp"
 #include "support/text.hpp"
 
 namespace histofw {
@@ -16,56 +14,13 @@ std::size_t width_of(const std::string& text) {
   return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
 }
 
-// Keeps a message's own line breaks, and escapes all else that a terminal would obey.
-std::string printable_lines(const std::string& text) {
-  std::istringstream lines(text);
-  std::string shown;
-  for (std::string line; std::getline(lines, line);) shown += printable(line) + '\n';
-  return shown;
-}
-
-// Cases with the same remark share one entry, so that a skipped sweep takes one line.
-class Remarks {
- public:
-  void add(const std::string& remark, const std::string& label) {
-    std::vector<std::string>& labels = labels_[remark];
-    if (labels.empty()) order_.push_back(remark);
-    labels.push_back(label);
-  }
-
-  std::string text() const {
-    constexpr std::size_t labels_shown = 6;
-    std::string all;
-    for (const std::string& remark : order_) {
-      const std::span labels = labels_.at(remark);
-      const std::size_t shown = std::min(labels.size(), labels_shown);
-      all += fmt::format(
-          "{}{}: {}", fmt::join(labels.first(shown), ", "),
-          shown < labels.size() ? fmt::format(" and {} more", labels.size() - shown) : "",
-          printable_lines(remark));
-    }
-    return all;
-  }
-
- private:
-  std::map<std::string, std::vector<std::string>> labels_;
-  std::vector<std::string> order_;
-};
-
 std::string format_remarks(std::span<const Record> records) {
-  const std::vector<std::string> keys = varying_keys(records);
-  Remarks failures;
-  Remarks warnings;
-  for (const Record& record : records) {
-    const std::string label = case_label(record, keys);
-    if (record.status != Status::ok) {
-      failures.add(status_name(record.status) + ": " + record.message, label);
-    }
-    for (const auto& [name, text] : record.warnings) {
-      warnings.add(fmt::format("{}: {}", name, text), label);
-    }
+  const Remarks remarks = collect_remarks(records, 6);
+  std::string text;
+  for (const auto* kind : {&remarks.warnings, &remarks.failures}) {
+    for (const Remark& remark : *kind) text += remark.cases + ": " + printable_lines(remark.text);
   }
-  return warnings.text() + failures.text();
+  return text;
 }
 
 // An answer line such as "Test PASSED" speaks for the whole run, so one failure withholds it.

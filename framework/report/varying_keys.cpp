@@ -40,7 +40,9 @@ std::vector<std::string> varying_keys(std::span<const Record> records) {
       if (std::find(keys.begin(), keys.end(), key) == keys.end()) keys.push_back(key);
     }
   };
-  if (differing(records, &Record::machine, together).contains("gpu")) add({"gpu"});
+  const std::set<std::string> machine = differing(records, &Record::machine, together);
+  if (machine.contains("gpu") || machine.contains("cpu"))
+    add({machine.contains("gpu") ? "gpu" : "cpu"});
   if (any_record([&](const Record& one) { return one.workload != records.front().workload; })) {
     add({"workload"});
   }

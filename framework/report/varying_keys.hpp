@@ -9,8 +9,8 @@
 
 namespace histofw {
 
-// Input keys that differ, then "algorithm", then the parameters that differ between the cases of
-// one algorithm, then measure keys that differ.
+// The GPU, or else the CPU, if it differs; input keys that differ, then "algorithm", then the
+// parameters that differ between the cases of one algorithm, then measure keys that differ.
 std::vector<std::string> varying_keys(std::span<const Record> records);
 
 // The algorithm and the record's values for `keys`, such as "cub size=1024".

@@ -1,4 +1,4 @@
-#include "report/hardware.hpp"
+#include "report/describe.hpp"
 
 #include <fmt/format.h>
 
@@ -12,6 +12,11 @@ namespace histofw {
 std::string key_text(const Record& record, std::string_view name) {
   const auto value = key_of(record, name);
   return value ? format_value(*value) : "";
+}
+
+std::string metric_of(const Record& record) {
+  const auto metric = record.measure.find("metric");
+  return metric != record.measure.end() && metric->second == Value("total") ? "total" : "kernel";
 }
 
 std::string describe_hardware(std::span<const Record> records) {

@@ -1,0 +1,128 @@
+// histofw tune --experiment FILE [--budget TIME]
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/case_flags.hpp"
+#include "cli/commands.hpp"
+#include "report/describe.hpp"
+#include "report/files/report_files.hpp"
+#include "report/terminal.hpp"
+#include "results/results_file.hpp"
+#include "runner/input_files.hpp"
+#include "runner/interrupt.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/output_file.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+#include "tuning/defaults.hpp"
+#include "tuning/tuner.hpp"
+
+namespace histofw {
+namespace {
+
+Key budget_key() {
+  return {Parameter::real("budget", 30, 0.001, 604800, "Time for the whole search"),
+          Key::Source::any, true};
+}
+
+std::vector<Flag> tune_flags() {
+  return {flag_for_key(budget_key()),
+          {"output", Flag::Kind::value, "DIR",
+           "Folder for defaults.yaml and the records (a new one in results/)"}};
+}
+
+std::string flags_that_select(const Record& winner) {
+  std::vector<Flag> host_flags = run_command().flags;
+  for (const Workload* workload : all_workloads()) {
+    for (const Flag& flag : input_flags(*workload)) host_flags.push_back(flag);
+  }
+  std::string text = fmt::format("--workload {} --algorithm {}", winner.workload, winner.algorithm);
+  for (const auto& parameter : winner.params) {
+    const bool is_shadowed =
+        std::any_of(host_flags.begin(), host_flags.end(),
+                    [&](const Flag& flag) { return same_name(flag.name, parameter.first); });
+    text += is_shadowed ? " --param " + parameter.first + "=" : " --" + parameter.first + " ";
+    text += shell_word(format_value(parameter.second));
+  }
+  return printable(text);
+}
+
+// A defaults file is never replaced unasked.
+std::filesystem::path tuning_folder(const ParsedFlags& flags, const std::string& name) {
+  const auto named = flags.get("output");
+  if (!named) return create_dated_folder(name.empty() ? "tune" : name);
+  const std::filesystem::path folder = *named;
+  std::error_code is_missing;
+  if (std::filesystem::exists(folder / "defaults.yaml", is_missing) ||
+      (std::filesystem::file_size(folder / results_file_name, is_missing) > 0 && !is_missing)) {
+    throw UsageError(in_quotes(*named) + " already has results; choose another folder");
+  }
+  return folder;
+}
+
+int tune_cases(const Arguments& arguments) {
+  const Stopwatch since_start;
+  CaseArguments given(arguments, tune_flags());
+  const auto budget_text = given.flags.get("budget");
+  const auto budget = std::get<double>(budget_text ? budget_key().parse(*budget_text)
+                                                   : budget_key().parameter.default_value);
+  const std::vector<TuningGrid> grids = tuning_grids(given.experiment.cases);
+  const InputFiles inputs(given.experiment.cases, true);
+  const std::filesystem::path folder = tuning_folder(given.flags, given.experiment.name);
+  ResultsWriter results(folder, false);
+
+  std::vector<Record> records;
+  const auto keep = [&](Record record) {
+    record.experiment = given.experiment.name;
+    record.command = "histofw tune" + command_line(arguments).substr(command_line({}).size());
+    results.append(record);
+    records.push_back(std::move(record));
+  };
+  std::size_t points_left = 0;
+  for (const TuningGrid& grid : grids) points_left += grid.size();
+  std::vector<Record> winners;
+  const std::filesystem::path defaults = folder / "defaults.yaml";
+  {
+    Executor executor(Mode::timed);
+    const InterruptGuard guard;
+    for (const TuningGrid& grid : grids) {
+      const double share = static_cast<double>(grid.size()) / static_cast<double>(points_left);
+      points_left -= grid.size();
+      const auto winner =
+          tune_grid(grid, share * std::max(0.0, budget - since_start.seconds()), executor, keep);
+      if (!winner) continue;
+      winners.push_back(*winner);
+      OutputFile(defaults).write(format_defaults(winners));
+    }
+  }
+
+  fmt::print("{}\n", format_results(records));
+  for (const Record& winner : winners) {
+    fmt::print("Best, {} {} ms: {}\n", metric_of(winner),
+               format_figure(winner.ms.at(metric_of(winner)).median), flags_that_select(winner));
+  }
+  if (winners.empty()) fmt::print("No point was verified.\n");
+  std::fflush(stdout);
+  write_report(records, folder);
+  if (!winners.empty())
+    print_note("To use these values, add: --defaults " + printable(shell_word(defaults.string())));
+  const bool any_failed = std::any_of(records.begin(), records.end(), [](const Record& record) {
+    return is_failure(record.status);
+  });
+  return any_failed || winners.empty() ? exit_case_failed : exit_ok;
+}
+
+}  // namespace
+
+Command tune_command() {
+  std::vector<Flag> flags = selection_flags();
+  for (const Flag& flag : tune_flags()) flags.push_back(flag);
+  for (const Key& key : measure_keys()) flags.push_back(flag_for_key(key));
+  return {"tune", "tune --experiment FILE [--budget 30s] [FLAGS]",
+          "Search a grid for the best parameters, and write them for --defaults", flags,
+          tune_cases};
+}
+
+}  // namespace histofw

@@ -1,0 +1,163 @@
+#include "report/files/arrangement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <set>
+
+#include "report/describe.hpp"
+#include "report/varying_keys.hpp"
+#include "results/figures.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+using Kind = Arrangement::Axis::Kind;
+
+// Joins the input keys whose values are words, so that a file can stand beside generated data.
+constexpr const char* worded_axis = "input";
+
+Kind kind_of_key(const std::string& key, std::span<const Record> records) {
+  if (key == "gpu" || key == "cpu" || key == "workload" || key == "metric") return Kind::hardware;
+  const bool is_input =
+      key == "cache" || std::any_of(records.begin(), records.end(),
+                                    [&](const Record& one) { return one.input.contains(key); });
+  return is_input ? Kind::input : Kind::parameter;
+}
+
+std::string amount_of_work(const Record& record) {
+  constexpr std::array names{"", " thousand", " million", " billion", " trillion"};
+  auto amount = static_cast<double>(record.work_items);
+  std::size_t name = 0;
+  for (; amount >= 999.5 && name + 1 < names.size(); amount /= 1000) ++name;
+  return fmt::format("{:.3g}{} {}", amount, names.at(name), record.work_unit);
+}
+
+template <class KeyOf>
+std::vector<Arrangement::Group> grouped(const Arrangement::Group& records,
+                                        const KeyOf& key_of_record) {
+  std::map<decltype(key_of_record(nullptr)), std::size_t> positions;
+  std::vector<Arrangement::Group> groups;
+  for (const Record* record : records) {
+    const auto [entry, is_new] = positions.try_emplace(key_of_record(record), groups.size());
+    (is_new ? groups.emplace_back() : groups[entry->second]).push_back(record);
+  }
+  return groups;
+}
+
+}  // namespace
+
+bool Arrangement::Axis::is_numeric() const {
+  return std::all_of(values.begin(), values.end(), [](const Value& value) {
+    return std::holds_alternative<std::int64_t>(value) || std::holds_alternative<double>(value);
+  });
+}
+
+Arrangement::Arrangement(std::span<const Record> records) : records_(records) {
+  std::vector<std::optional<Value>> words(records.size());
+  for (const std::string& key : varying_keys(records)) {
+    if (key == "algorithm") continue;
+    const Kind kind = kind_of_key(key, records);
+    std::vector<std::optional<Value>> column;
+    column.reserve(records.size());
+    for (const Record& record : records) column.push_back(key_of(record, key));
+    const bool has_words = std::any_of(column.begin(), column.end(), [](const auto& value) {
+      return value && std::holds_alternative<std::string>(*value);
+    });
+    if (kind != Kind::input || !has_words) {
+      add_axis(key, kind, column);
+      continue;
+    }
+    for (std::size_t index = 0; index < records.size(); ++index) {
+      if (!column[index]) continue;
+      words[index] =
+          (words[index] ? format_value(*words[index]) + " " : "") + format_value(*column[index]);
+    }
+  }
+  add_axis(worded_axis, Kind::input, words);
+}
+
+void Arrangement::add_axis(std::string name, Kind kind,
+                           const std::vector<std::optional<Value>>& column) {
+  std::set<Value> distinct;
+  for (const auto& value : column) {
+    if (value) distinct.insert(*value);
+  }
+  if (distinct.empty()) return;
+  Axis axis{std::move(name), kind, {distinct.begin(), distinct.end()}, {}};
+  for (const auto& value : column) {
+    axis.places.push_back(
+        value ? static_cast<int>(std::lower_bound(axis.values.begin(), axis.values.end(), *value) -
+                                 axis.values.begin())
+              : -1);
+  }
+  axes_.push_back(std::move(axis));
+}
+
+std::vector<Arrangement::Group> Arrangement::groups(const std::vector<const Axis*>& spread) const {
+  Group members;
+  for (const Record& record : records_) {
+    const bool has_values = std::all_of(
+        spread.begin(), spread.end(), [&](const Axis* axis) { return place(*axis, &record) >= 0; });
+    if (record.status == Status::ok && has_values) members.push_back(&record);
+  }
+  return grouped(members, [&](const Record* record) {
+    std::vector<int> places;
+    for (const Axis& axis : axes_) {
+      if (axis.kind != Kind::parameter && std::count(spread.begin(), spread.end(), &axis) == 0) {
+        places.push_back(place(axis, record));
+      }
+    }
+    return places;
+  });
+}
+
+std::string Arrangement::input_label(const Record* record,
+                                     const std::vector<const Axis*>& spread) const {
+  std::string source = key_text(*record, record->input.contains("file") ? "file" : "generate");
+  std::vector<std::string> parts;
+  bool has_one_input = true;
+  for (const Axis& axis : axes_) {
+    if (axis.kind == Kind::parameter || place(axis, record) < 0) continue;
+    const std::string value = format_value(axis.values[place(axis, record)]);
+    const bool is_spread = std::count(spread.begin(), spread.end(), &axis) != 0;
+    has_one_input &= !is_spread;
+    if (axis.name == worded_axis && value.find(source) != std::string::npos) source.clear();
+    if (is_spread) continue;
+    const bool speaks = axis.name == worded_axis || axis.kind == Kind::hardware;
+    parts.insert(axis.name == worded_axis ? parts.begin() : parts.end(),
+                 speaks ? value : axis.name + "=" + value);
+  }
+  if (!source.empty()) parts.insert(parts.begin(), source);
+  if (has_one_input && !record->work_unit.empty()) parts.push_back(amount_of_work(*record));
+  return parts.empty() ? record->workload : fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string Arrangement::case_label(const Record* record) const {
+  std::vector<std::string> keys;
+  for (const Axis& axis : axes_) {
+    if (axis.kind == Kind::parameter) keys.push_back(axis.name);
+  }
+  return histofw::case_label(*record, keys);
+}
+
+std::string shared_metric(const Arrangement::Group& group) {
+  const auto is_total = [](const Record* record) { return metric_of(*record) == "total"; };
+  return std::all_of(group.begin(), group.end(), is_total) ? "total" : "kernel";
+}
+
+const Record* fastest_of(const Arrangement::Group& group, const std::string& phase) {
+  return *std::min_element(group.begin(), group.end(),
+                           [&](const Record* left, const Record* right) {
+                             return left->ms.at(phase).median < right->ms.at(phase).median;
+                           });
+}
+
+std::vector<Arrangement::Group> by_algorithm(const Arrangement::Group& group) {
+  return grouped(group, [](const Record* record) { return std::string_view(record->algorithm); });
+}
+
+}  // namespace histofw

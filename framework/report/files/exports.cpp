@@ -1,0 +1,146 @@
+#include "report/files/exports.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <set>
+
+#include "report/baselines.hpp"
+#include "report/describe.hpp"
+#include "report/varying_keys.hpp"
+#include "results/figures.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+std::string csv_text(std::string text) {
+  // A spreadsheet would run such a cell as a formula.
+  if (trimmed(text).find_first_of("=+-@") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\t\"\r\n") == std::string::npos) return text;
+  std::string quoted = "\"";
+  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+std::string csv_cell(const std::optional<Value>& value) {
+  if (!value) return {};
+  if (const auto* text = std::get_if<std::string>(&*value)) return csv_text(*text);
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, *value);
+}
+
+struct CsvColumn {
+  std::string heading;
+  std::function<std::optional<Value>(const Record&, const Record* baseline)> value;
+};
+
+void add_settings_columns(std::vector<CsvColumn>& columns, std::span<const Record> records,
+                          const std::string& prefix, Settings Record::*part) {
+  std::set<std::string> names;
+  for (const Record& record : records) {
+    for (const auto& entry : record.*part) names.insert(entry.first);
+  }
+  for (const std::string& name : names) {
+    columns.push_back({prefix + name, [=](const Record& record, const Record*) {
+                         const auto found = (record.*part).find(name);
+                         return found == (record.*part).end() ? std::nullopt
+                                                              : std::optional(found->second);
+                       }});
+  }
+}
+
+std::vector<CsvColumn> csv_columns(std::span<const Record> records) {
+  std::vector<CsvColumn> columns;
+  const auto add_keys = [&](std::initializer_list<const char*> keys) {
+    for (const char* key : keys) {
+      columns.push_back(
+          {key, [=](const Record& record, const Record*) { return key_of(record, key); }});
+    }
+  };
+  add_keys({"workload", "algorithm", "status"});
+  add_settings_columns(columns, records, "params.", &Record::params);
+  add_settings_columns(columns, records, "input.", &Record::input);
+  std::set<std::string> sections;
+  for (const Record& record : records) {
+    for (const auto& section : record.sections) sections.insert("section." + section.first);
+  }
+  std::vector<std::string> figures = figure_names();
+  figures.insert(figures.end(), sections.begin(), sections.end());
+  for (const std::string& name : figures) {
+    columns.push_back({figure_heading(name), [=](const Record& record, const Record* baseline) {
+                         return std::optional<Value>(figure_of(record, name, baseline));
+                       }});
+  }
+  add_keys({"limitName", "bytes", "gpu", "cpu", "warnings"});
+  add_settings_columns(columns, records, "facts.", &Record::facts);
+  add_settings_columns(columns, records, "measure.", &Record::measure);
+  columns.push_back(
+      {"message", [](const Record& record, const Record*) { return Value(record.message); }});
+  return columns;
+}
+
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : printable(text)) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    quoted += letter;
+  }
+  return quoted + '"';
+}
+
+// Has every key, so that a case is named the same whatever else its run held.
+std::string benchmark_name(const Record& record, const std::string& hardware_key) {
+  std::string name = record.workload + "/" + record.algorithm;
+  for (const Settings* settings : {&record.params, &record.input}) {
+    for (const auto& [key, value] : *settings) name += "/" + key + ":" + format_value(value);
+  }
+  if (key_text(record, "cache") == "hot") name += "/cache:hot";
+  if (!hardware_key.empty()) name += "/" + hardware_key + ":" + key_text(record, hardware_key);
+  return name + "/" + metric_of(record);
+}
+
+}  // namespace
+
+std::string format_csv(std::span<const Record> records) {
+  const std::vector<CsvColumn> columns = csv_columns(records);
+  const Baselines baselines({}, records);
+  std::string text;
+  const auto add_row = [&](const auto& cell) {
+    for (const CsvColumn& column : columns)
+      text += cell(column) + (&column == &columns.back() ? "\r\n" : ",");
+  };
+  add_row([](const CsvColumn& column) { return csv_text(column.heading); });
+  for (const Record& record : records) {
+    const Record* baseline = baselines.of(record);
+    add_row([&](const CsvColumn& column) { return csv_cell(column.value(record, baseline)); });
+  }
+  return text;
+}
+
+void write_benchmark_json(std::span<const Record> records, const File& file) {
+  const std::string first_key = varying_keys(records).front();
+  const std::string hardware_key = first_key == "gpu" || first_key == "cpu" ? first_key : "";
+  std::string text = fmt::format(
+      R"({{"context":{{"json_schema_version":1,"executable":"histofw","hardware":{}}},"benchmarks":[)",
+      json_string(describe_hardware(records)));
+  const char* separator = "\n";
+  for (const Record& record : records) {
+    if (record.status != Status::ok) continue;
+    const std::string name = json_string(benchmark_name(record, hardware_key));
+    for (const double ms : record.ms.at(metric_of(record)).samples) {
+      fmt::format_to(
+          std::back_inserter(text),
+          R"({0}{{"name":{1},"run_type":"iteration","iterations":1,"real_time":{2},"cpu_time":{2},"time_unit":"ns"}})",
+          separator, name, std::round(ms * 1e6));
+      separator = ",\n";
+    }
+    if (text.size() < (1 << 20)) continue;
+    file.write(text);
+    text.clear();
+  }
+  file.write(text + "\n]}\n");
+}
+
+}  // namespace histofw

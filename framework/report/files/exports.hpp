@@ -1,0 +1,18 @@
+// Results for other programs.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "results/record.hpp"
+#include "support/file.hpp"
+
+namespace histofw {
+
+// RFC 4180: a row for each case, and a column for each key and figure.
+std::string format_csv(std::span<const Record> records);
+
+// As Google Benchmark's compare.py reads it: a row for each sample of each verified case's metric.
+void write_benchmark_json(std::span<const Record> records, const File& file);
+
+}  // namespace histofw

@@ -1,0 +1,185 @@
+#include "report/files/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "report/describe.hpp"
+#include "report/remarks.hpp"
+#include "results/figures.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+constexpr std::size_t most_answer_cards = 6;
+constexpr std::size_t most_remarks = 200;
+
+std::string figure_text(const Record& record, const char* name) {
+  const auto figure = figure_of(record, name);
+  return figure ? format_figure_value(name, *figure) : "";
+}
+
+struct Bound {
+  std::string name;
+  std::string reason;
+};
+
+Bound what_bounds(const Record& record) {
+  const double kernel = record.ms.at("kernel").median;
+  const double around = figure_of(record, "transfer").value_or(0);
+  const auto share_of = [&](const char* what, double ms) {
+    return fmt::format("{} {:.1f}% of a pass", what, ms > 0 ? 100 * ms / (kernel + around) : 100);
+  };
+  if (around > kernel) {
+    return {record.placement == "cpu" ? "preparation" : "transfer",
+            share_of("prepare and finalize take", around)};
+  }
+  if (record.placement != "streaming" && record.placement != "hybrid") {
+    return {"compute", share_of("the kernel takes", kernel)};
+  }
+  // Here the kernel time includes the transfers, and only the link's limit tells them apart.
+  if (figure_of(record, "limitShare") >= 50)
+    return {"transfer", "the link is busy for most of the run"};
+  return {"transfer or compute", "the run does both, and stays far below the link's limit"};
+}
+
+Page::Card answer_card(const Arrangement& arrangement, const Arrangement::Group& group) {
+  const std::string metric = shared_metric(group);
+  const Record& best = *fastest_of(group, metric);
+  std::string speed = fmt::format("Kernel {} ms, total {} ms.", figure_text(best, "kernel"),
+                                  figure_text(best, "total"));
+  if (figure_of(best, "limitShare")) {
+    speed += fmt::format(" The kernel's {} GB/s are {}% of the {} limit.",
+                         figure_text(best, "throughput"), figure_text(best, "limitShare"),
+                         best.limit_name);
+  } else if (figure_of(best, "itemRate")) {
+    speed +=
+        fmt::format(" The kernel does {} G {}/s.", figure_text(best, "itemRate"), best.work_unit);
+  }
+  const Bound bound = what_bounds(best);
+  Page::Card card{arrangement.input_label(&best),
+                  {fmt::format("Fastest by {} time: {}", metric, arrangement.case_label(&best)),
+                   speed, fmt::format("Bound by {}: {}.", bound.name, bound.reason)}};
+  if (const Record* overall = fastest_of(group, "total"); overall->algorithm != best.algorithm) {
+    card.lines.push_back(fmt::format("Fastest by total time: {}, {} ms.",
+                                     arrangement.case_label(overall),
+                                     figure_text(*overall, "total")));
+  }
+  return card;
+}
+
+void add_answers(Page& page, const Arrangement& arrangement) {
+  page.blocks.emplace_back(Page::Heading{"Fastest verified case"});
+  const std::vector<Arrangement::Group> inputs = arrangement.groups();
+  if (inputs.empty()) page.blocks.emplace_back(Page::Paragraph{"No case was verified."});
+  if (inputs.size() <= most_answer_cards) {
+    for (const Arrangement::Group& group : inputs)
+      page.blocks.emplace_back(answer_card(arrangement, group));
+    return;
+  }
+  Table table{"",
+              {{"input"},
+               {"fastest"},
+               {"kernel ms", true},
+               {"total ms", true},
+               {"% of limit", true},
+               {"bound by"}},
+              {}};
+  for (const Arrangement::Group& group : inputs) {
+    const Record& best = *fastest_of(group, shared_metric(group));
+    table.rows.push_back({arrangement.input_label(&best), arrangement.case_label(&best),
+                          figure_text(best, "kernel"), figure_text(best, "total"),
+                          figure_text(best, "limitShare"), what_bounds(best).name});
+  }
+  page.blocks.emplace_back(std::move(table));
+}
+
+void add_remarks(Page& page, const char* heading, std::span<const Remark> remarks) {
+  if (remarks.empty()) return;
+  page.blocks.emplace_back(Page::Heading{heading});
+  for (const Remark& remark : remarks.first(std::min(remarks.size(), most_remarks))) {
+    Page::Card card;
+    std::istringstream lines(remark.text);
+    std::getline(lines, card.subject);
+    for (std::string line; std::getline(lines, line);) card.lines.push_back(line);
+    card.lines.push_back(remark.cases);
+    page.blocks.emplace_back(std::move(card));
+  }
+  if (remarks.size() <= most_remarks) return;
+  page.blocks.emplace_back(
+      Page::Paragraph{fmt::format("{} more are in results.csv.", remarks.size() - most_remarks)});
+}
+
+void add_provenance(Page& page, std::span<const Record> records) {
+  std::set<std::pair<Settings, Settings>> machines;
+  std::set<std::string> commands;
+  page.blocks.emplace_back(Page::Heading{"Machine"});
+  for (const Record& record : records) {
+    if (!record.command.empty()) commands.insert(record.command);
+    if (!machines.emplace(record.machine, record.build).second) continue;
+    Page::Card card{describe_hardware({&record, 1}), {}};
+    for (const auto& [label, settings] :
+         {std::pair{"Machine", &record.machine}, std::pair{"Build", &record.build}}) {
+      std::vector<std::string> parts;
+      for (const auto& [key, value] : *settings) {
+        if (key == "gpu" || key == "cpu" || key == "cores" || value == Value("")) continue;
+        const auto* bytes =
+            lower_cased(key).ends_with("memory") ? std::get_if<std::int64_t>(&value) : nullptr;
+        parts.push_back(key + " " +
+                        (bytes && *bytes > 0 ? format_bytes(*bytes) : format_value(value)));
+      }
+      if (!parts.empty())
+        card.lines.push_back(fmt::format("{}: {}", label, fmt::join(parts, ", ")));
+    }
+    if (!record.finished.empty()) card.lines.push_back("First case finished " + record.finished);
+    page.blocks.emplace_back(std::move(card));
+  }
+  if (!commands.empty()) page.blocks.emplace_back(Page::Heading{"To repeat the run"});
+  for (const std::string& command : commands) page.blocks.emplace_back(Page::Code{command});
+}
+
+std::string summary_of(std::span<const Record> records) {
+  const auto count = [&](const auto& test) {
+    return std::count_if(records.begin(), records.end(),
+                         [&](const Record& one) { return test(one.status); });
+  };
+  return fmt::format("{} verified, {} failed and {} skipped, on {}.",
+                     count([](Status status) { return status == Status::ok; }), count(is_failure),
+                     count([](Status status) { return status == Status::skipped; }),
+                     describe_hardware(records));
+}
+
+}  // namespace
+
+Page compose_page(const Arrangement& arrangement, const Charts& charts) {
+  const std::span<const Record> records = arrangement.records();
+  std::set<std::string> names;
+  for (const Record& record : records)
+    names.insert(record.experiment.empty() ? record.workload : record.experiment);
+  Page page{fmt::format("histofw: {}", fmt::join(names, ", ")),
+            {Page::Paragraph{summary_of(records)}}};
+  add_answers(page, arrangement);
+  const Remarks remarks = collect_remarks(records, 30);
+  add_remarks(page, "Failed and skipped cases", remarks.failures);
+
+  if (!charts.drawn.empty() || !charts.note.empty())
+    page.blocks.emplace_back(Page::Heading{"Charts"});
+  if (!charts.note.empty()) page.blocks.emplace_back(Page::Paragraph{charts.note});
+  page.blocks.insert(page.blocks.end(), charts.drawn.begin(), charts.drawn.end());
+
+  page.blocks.emplace_back(Page::Heading{"Tables"});
+  for (Table& table : experiment_tables(records)) {
+    if (!table.rows.empty()) page.blocks.emplace_back(std::move(table));
+  }
+  Table overview = overview_table(records);
+  overview.title = "Every case";
+  page.blocks.emplace_back(std::move(overview));
+  add_remarks(page, "Warnings", remarks.warnings);
+  add_provenance(page, records);
+  return page;
+}
+
+}  // namespace histofw

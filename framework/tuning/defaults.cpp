@@ -1,0 +1,67 @@
+#include "tuning/defaults.hpp"
+
+#include <fmt/format.h>
+
+#include "experiment/yaml_reader.hpp"
+#include "report/describe.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/text.hpp"
+#include "workloads/workload.hpp"
+
+namespace histofw {
+namespace {
+
+void set_defaults(Plugin& plugin, const Node& values) {
+  for (const auto& [name, value] : values.as_map(plugin.name, key_names(plugin.keys))) {
+    const std::string& text = value->as_text(name->text);
+    for (Key& key : plugin.keys) {
+      if (!same_name(key.name(), name->text)) continue;
+      try {
+        key.parameter.default_value = key.parse(text);
+      } catch (const UsageError& error) {
+        value->fail(error.what());
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void apply_defaults(const std::filesystem::path& file, Catalog& catalog) {
+  std::vector<std::string> workloads;
+  for (const Workload* workload : all_workloads()) workloads.emplace_back(workload->name());
+  const NodePtr root = read_yaml_file(file);
+  for (const auto& [workload, algorithms] : root->as_map("a defaults file", workloads)) {
+    for (const auto& [algorithm, values] : algorithms->as_map(workload->text)) {
+      const Plugin* found = catalog.lookup(find_workload(workload->text).name(), algorithm->text);
+      // It may be one that only another run's --pluginPath brings in.
+      if (!found) {
+        print_note(
+            fmt::format("note: {}:{}: there is no algorithm {}, so its defaults are not used",
+                        printable(file.string()), algorithm->line, in_quotes(algorithm->text)));
+      } else if (!found->defect) {
+        set_defaults(catalog.plugins[found - catalog.plugins.data()], *values);
+      }
+    }
+  }
+}
+
+std::string format_defaults(std::span<const Record> winners) {
+  const Record& first = winners.front();
+  std::string text =
+      fmt::format("# For histofw --defaults. Tuned for {} time on {}.\n# Input: {}\n{}:\n",
+                  metric_of(first), printable(describe_hardware(winners)),
+                  printable(format_settings(first.input)), first.workload);
+  for (const Record& winner : winners) {
+    text += fmt::format("  {}:\n", winner.algorithm);
+    for (const auto& [name, value] : winner.params) {
+      const auto* words = std::get_if<std::string>(&value);
+      text += fmt::format("    {}: {}\n", name,
+                          words ? fmt::format("{:?}", *words) : format_value(value));
+    }
+  }
+  return text;
+}
+
+}  // namespace histofw

@@ -1,0 +1,212 @@
+#include "tuning/search.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+#include "support/random.hpp"
+
+namespace histofw {
+namespace {
+
+// Shares of the time that is left when the stage begins.
+constexpr double screening_share = 0.5;
+constexpr double heats_share = 0.65;
+// How many times slower than its stage's best a point may be, and still go on. Neighbours of the
+// leader get more room, because a part of the input can wrong a point that needs much work.
+constexpr double heats_margin = 1.5;
+constexpr double neighbour_margin = 4;
+constexpr double finals_margin = 1.2;
+constexpr std::size_t most_finalists = 5;
+
+class Search {
+ public:
+  Search(const std::vector<GridPoint>& points, double budget,
+         const std::function<SearchOutcome(const SearchTrial&)>& run)
+      : points_(points), budget_(budget), run_(run), states_(points.size()) {}
+
+  // Random points at first and now and then; otherwise the one whose neighbours did best.
+  void screen() {
+    std::vector<std::size_t> untried(points_.size());
+    std::iota(untried.begin(), untried.end(), 0);
+    Random random(1);
+    const std::size_t first_random = 4 * points_.front().size();
+    std::optional<double> deadline;
+    const double sampling =
+        std::min(0.05, screening_share * budget_ / 2 / static_cast<double>(points_.size()));
+    for (std::size_t step = 0; !untried.empty(); ++step) {
+      if (deadline ? spent_ >= *deadline : spent_ >= budget_ && step >= most_finalists) return;
+      auto next = untried.begin() + static_cast<std::ptrdiff_t>(random.below(untried.size()));
+      if (step >= first_random && step % 4 != 0 && leader(Stage::screening)) {
+        next = std::min_element(untried.begin(), untried.end(), [&](std::size_t a, std::size_t b) {
+          return states_[a].expected_log_ms() < states_[b].expected_log_ms();
+        });
+      }
+      const std::size_t point = *next;
+      untried.erase(next);
+      if (!attempt(point, Stage::screening, sampling)) continue;
+      // The first trial also loads the input, which is no part of any stage's share.
+      if (!deadline) deadline = spent_ + screening_share * (budget_ - spent_);
+      inform_others(point);
+    }
+  }
+
+  // By turns, the next best of the screening and the most promising neighbour of the leader.
+  void run_heats() {
+    const auto screened_best = leader(Stage::screening);
+    if (!screened_best) return;
+    const double best_log_ms = states_[*screened_best].expected_log_ms();
+    const double allowance = heats_share * (budget_ - spent_);
+    const double deadline = spent_ + allowance;
+    for (std::size_t step = 0; spent_ + leader_cost(Stage::heats) < deadline; ++step) {
+      const auto ahead = leader(Stage::heats);
+      const auto neighbour = best_for_heats(
+          best_log_ms + std::log(neighbour_margin),
+          [&](std::size_t point) { return ahead && axes_apart(point, *ahead) == 1; });
+      const auto screened = best_for_heats(
+          best_log_ms + std::log(heats_margin),
+          [&](std::size_t point) { return states_[point].at(Stage::screening).ms.has_value(); });
+      const auto next = neighbour && (step % 2 == 1 || !screened) ? neighbour : screened;
+      if (!next) return;
+      attempt(*next, Stage::heats, std::min(0.2, allowance / 60));
+    }
+  }
+
+  std::optional<std::size_t> run_finals() {
+    std::vector<std::size_t> entrants = ranking(Stage::heats);
+    const std::size_t from_heats = entrants.size();
+    for (const std::size_t point : ranking(Stage::screening)) {
+      if (!states_[point].at(Stage::heats).ms) entrants.push_back(point);
+    }
+    const double sampling = std::max(0.1, (budget_ - spent_) / (most_finalists + 1));
+    std::size_t finished = 0;
+    std::size_t late_attempts = 0;
+    for (std::size_t place = 0; place < entrants.size() && finished < most_finalists; ++place) {
+      if (const auto ahead = leader(Stage::finals)) {
+        if (place >= from_heats || spent_ + leader_cost(Stage::finals) > budget_ ||
+            time_of(entrants[place], Stage::heats) >
+                finals_margin * time_of(*ahead, Stage::heats)) {
+          break;
+        }
+      } else if (spent_ > budget_ && ++late_attempts > most_finalists) {
+        break;
+      }
+      finished += attempt(entrants[place], Stage::finals, sampling);
+    }
+    return leader(Stage::finals);
+  }
+
+ private:
+  struct State {
+    std::array<SearchOutcome, 3> outcomes{};
+    bool is_out = false;
+    // Of the other points' screening times, weighted by nearness.
+    double log_ms_sum = 0;
+    double weight_sum = 0;
+
+    const SearchOutcome& at(Stage stage) const {
+      return outcomes.at(static_cast<std::size_t>(stage));
+    }
+    double expected_log_ms() const {
+      const auto& screened = at(Stage::screening).ms;
+      return screened ? std::log(*screened) : log_ms_sum / weight_sum;
+    }
+  };
+
+  bool attempt(std::size_t point, Stage stage, double sampling_seconds) {
+    // Giving up costs a new worker and a new copy of the input, so it must save more than that.
+    std::optional<double> give_up;
+    if (stage == Stage::screening) give_up = std::max(budget_, 10.0);
+    if (leader(stage)) give_up = std::max({1.0, budget_ / 10, 10 * leader_cost(stage)});
+    if (stage == Stage::finals) give_up.reset();
+    SearchOutcome outcome = run_({point, stage, sampling_seconds, give_up});
+    if (outcome.ms) outcome.ms = std::max(*outcome.ms, 1e-6);
+    spent_ += outcome.seconds;
+    states_[point].outcomes.at(static_cast<std::size_t>(stage)) = outcome;
+    states_[point].is_out = !outcome.ms;
+    return outcome.ms.has_value();
+  }
+
+  void inform_others(std::size_t screened) {
+    const double log_ms = states_[screened].expected_log_ms();
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      // The root keeps all values of an axis near, as one such as 0 for "automatic" has no place.
+      double distance = 0;
+      for (std::size_t axis = 0; axis < points_[point].size(); ++axis) {
+        distance += std::sqrt(std::abs(points_[point][axis] - points_[screened][axis]));
+      }
+      const double weight = std::pow(std::max(distance, 1.0), -6);
+      states_[point].log_ms_sum += weight * log_ms;
+      states_[point].weight_sum += weight;
+    }
+  }
+
+  int axes_apart(std::size_t left, std::size_t right) const {
+    return std::inner_product(points_[left].begin(), points_[left].end(), points_[right].begin(), 0,
+                              std::plus(), std::not_equal_to());
+  }
+
+  std::optional<std::size_t> best_for_heats(double worst_log_ms,
+                                            const std::function<bool(std::size_t)>& admits) const {
+    std::optional<std::size_t> best;
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      const State& state = states_[point];
+      if (state.is_out || state.at(Stage::heats).ms || state.expected_log_ms() >= worst_log_ms ||
+          !admits(point))
+        continue;
+      worst_log_ms = state.expected_log_ms();
+      best = point;
+    }
+    return best;
+  }
+
+  double time_of(std::size_t point, Stage stage) const {
+    return states_[point].is_out ? HUGE_VAL : states_[point].at(stage).ms.value_or(HUGE_VAL);
+  }
+
+  // The points that passed the stage and are still in, fastest first.
+  std::vector<std::size_t> ranking(Stage stage) const {
+    std::vector<std::size_t> ranked;
+    for (std::size_t point = 0; point < points_.size(); ++point) {
+      if (time_of(point, stage) < HUGE_VAL) ranked.push_back(point);
+    }
+    std::stable_sort(ranked.begin(), ranked.end(), [&](std::size_t a, std::size_t b) {
+      return time_of(a, stage) < time_of(b, stage);
+    });
+    return ranked;
+  }
+
+  std::optional<std::size_t> leader(Stage stage) const {
+    std::size_t best = 0;
+    for (std::size_t point = 1; point < points_.size(); ++point) {
+      if (time_of(point, stage) < time_of(best, stage)) best = point;
+    }
+    return time_of(best, stage) < HUGE_VAL ? std::optional(best) : std::nullopt;
+  }
+
+  double leader_cost(Stage stage) const {
+    const auto ahead = leader(stage);
+    return ahead ? states_[*ahead].at(stage).seconds : 0;
+  }
+
+  const std::vector<GridPoint>& points_;
+  double budget_;
+  const std::function<SearchOutcome(const SearchTrial&)>& run_;
+  std::vector<State> states_;
+  double spent_ = 0;
+};
+
+}  // namespace
+
+std::optional<std::size_t> search_grid(
+    const std::vector<GridPoint>& points, double budget_seconds,
+    const std::function<SearchOutcome(const SearchTrial&)>& run) {
+  if (points.empty()) return std::nullopt;
+  Search search(points, budget_seconds, run);
+  search.screen();
+  search.run_heats();
+  return search.run_finals();
+}
+
+}  // namespace histofw

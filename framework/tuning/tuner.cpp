@@ -1,0 +1,151 @@
+#include "tuning/tuner.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "report/describe.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/stopwatch.hpp"
+#include "support/text.hpp"
+#include "tuning/search.hpp"
+
+namespace histofw {
+namespace {
+
+constexpr std::array stage_names{"screening", "heats", "finals"};
+
+// For each parameter that varies, its values with their places in sorted order.
+using Axes = std::map<std::string, std::map<Value, int>>;
+
+Axes axes_of(const TuningGrid& grid) {
+  Axes axes;
+  for (const Case* one : grid) {
+    for (const auto& [name, value] : one->params) axes[name][value];
+  }
+  std::erase_if(axes, [](const auto& axis) { return axis.second.size() == 1; });
+  for (auto& [name, places] : axes) {
+    int next = 0;
+    for (auto& [value, place] : places) place = next++;
+  }
+  return axes;
+}
+
+std::vector<GridPoint> points_of(const TuningGrid& grid, const Axes& axes) {
+  std::vector<GridPoint> points;
+  for (const Case* one : grid) {
+    GridPoint& point = points.emplace_back();
+    for (const auto& [name, places] : axes) point.push_back(places.at(one->params.at(name)));
+  }
+  return points;
+}
+
+Case case_for(const SearchTrial& trial, Case one) {
+  const auto shorten = [&](const char* key, double seconds) {
+    one.measure[key] = std::min(std::get<double>(one.measure[key]), seconds);
+  };
+  shorten("timeBudget", trial.sampling_seconds);
+  if (trial.give_up_seconds) shorten("timeout", *trial.give_up_seconds);
+  if (trial.stage != Stage::finals) one.measure["samples"] = std::int64_t{0};
+  return one;
+}
+
+void require_same(const Settings& first, const Settings& other, const char* what) {
+  const auto [left, right] = std::mismatch(first.begin(), first.end(), other.begin(), other.end());
+  if (left == first.end() && right == other.end()) return;
+  throw UsageError(fmt::format("tune takes one {}, but the cases differ in {}; choose with --set",
+                               what, (left == first.end() ? right : left)->first));
+}
+
+}  // namespace
+
+std::vector<TuningGrid> tuning_grids(const std::vector<Case>& cases) {
+  std::vector<TuningGrid> grids;
+  for (const Case& one : cases) {
+    if (one.workload != cases.front().workload) throw UsageError("tune takes one workload");
+    require_same(cases.front().input.values, one.input.values, "input");
+    const auto grid = std::find_if(grids.begin(), grids.end(), [&](const TuningGrid& other) {
+      return other.front()->plugin == one.plugin;
+    });
+    TuningGrid& own = grid == grids.end() ? grids.emplace_back() : *grid;
+    own.push_back(&one);
+    require_same(own.front()->measure, one.measure, "way to measure");
+  }
+  // A plugin that did not load has no parameters, and its one case says why.
+  const auto has_no_choice = [](const TuningGrid& grid) {
+    return grid.size() == 1 && !grid.front()->plugin->defect;
+  };
+  if (std::all_of(grids.begin(), grids.end(), has_no_choice)) {
+    throw UsageError("there is nothing to tune; give a parameter a list of values, such as [1, 2]");
+  }
+  for (const TuningGrid& grid : grids) {
+    if (has_no_choice(grid)) {
+      print_note(
+          fmt::format("note: {} has one case, so it is left out", grid.front()->plugin->name));
+    }
+  }
+  std::erase_if(grids, has_no_choice);
+  return grids;
+}
+
+std::optional<Record> tune_grid(const TuningGrid& grid, double budget_seconds, Executor& executor,
+                                const std::function<void(Record)>& keep) {
+  const std::string& algorithm = grid.front()->plugin->name;
+  const Axes axes = axes_of(grid);
+  const Stopwatch since_start;
+  std::array<std::size_t, stage_names.size()> tried{};
+  std::size_t skipped = 0;
+  std::size_t given_up = 0;
+  std::optional<Record> last_unfinished;
+  std::map<std::size_t, Record> finalists;
+
+  const auto run = [&, charged = 0.0](const SearchTrial& trial) mutable {
+    const auto stage = static_cast<std::size_t>(trial.stage);
+    const Case one = case_for(trial, *grid[trial.point]);
+    const std::string status =
+        fmt::format("[{} of {}] {}: {}", format_duration(charged), format_duration(budget_seconds),
+                    algorithm, stage_names.at(stage));
+    if (++tried.at(stage) == 1 && !notes_go_to_terminal()) print_note(status);
+    show_status(status + " " + printable(format_settings(one.params)));
+
+    Record record = executor.run(one, {.screening = trial.stage == Stage::screening});
+    const bool was_cut_short =
+        record.status == Status::timeout &&
+        one.measure.at("timeout") != grid[trial.point]->measure.at("timeout");
+    // The finalists' budgets differ, which would set their records apart in every table.
+    record.measure = grid[trial.point]->measure;
+    std::optional<double> ms;
+    if (record.status == Status::ok) ms = record.ms.at(metric_of(record)).median;
+    if (record.status == Status::skipped || was_cut_short) {
+      ++(was_cut_short ? given_up : skipped);
+      last_unfinished = record;
+    } else if (!ms || trial.stage == Stage::finals) {
+      if (ms) finalists[trial.point] = record;
+      keep(record);
+    }
+    const double before = std::exchange(charged, since_start.seconds());
+    return SearchOutcome{ms, charged - before};
+  };
+  const auto best = search_grid(points_of(grid, axes), budget_seconds, run);
+
+  print_note(fmt::format(
+      "{}: of {} points, {} screened, {} in the heats and {} in the finals, in {}; {} skipped, {} "
+      "given up as too slow",
+      algorithm, grid.size(), tried[0], tried[1], tried[2], format_duration(since_start.seconds()),
+      skipped, given_up));
+  if (!best) {
+    if (last_unfinished) keep(*last_unfinished);
+    return std::nullopt;
+  }
+  Record& winner = finalists.at(*best);
+  for (const Key& key : device_keys(true)) {
+    if (!axes.contains(key.name())) winner.params.erase(key.name());
+  }
+  return winner;
+}
+
+}  // namespace histofw

@@ -1,0 +1,24 @@
+// Searches an experiment's cases for each algorithm's best parameters.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "runner/executor.hpp"
+
+namespace histofw {
+
+// The cases of one algorithm, which differ only in their parameters.
+using TuningGrid = std::vector<const Case*>;
+
+// Leaves out, with a note, an algorithm that has one case. Throws UsageError if the cases differ in
+// their input or how they are measured, or if there is nothing to choose from.
+std::vector<TuningGrid> tuning_grids(const std::vector<Case>& cases);
+
+// The winner's record, without the choice of GPUs unless that was searched. `keep` gets the record
+// of each finalist and of each failure.
+std::optional<Record> tune_grid(const TuningGrid& grid, double budget_seconds, Executor& executor,
+                                const std::function<void(Record)>& keep);
+
+}  // namespace histofw
