@@ -203,7 +203,7 @@ std::string format_comparison(const Comparison& comparison) {
   for (const ComparedCase& one : comparison.cases) {
     const Record& record = *(one.after.record ? one.after : one.before).record;
     const std::string label = case_label(record, keys);
-    const auto interval = one.test ? one.test->interval : std::nullopt;
+    const Interval* interval = one.test && one.test->interval ? &*one.test->interval : nullptr;
     table.rows.push_back(
         {label, metric_of(record), side_text(one.before), side_text(one.after),
          one.test ? fmt::format("{:.3f}", one.test->ratio) : "",

@@ -1,0 +1,127 @@
+// The page, the tables and the exports of histofw report.
+#include <nlohmann/json.hpp>
+
+#include "tests/report/made_up.hpp"
+
+namespace histofw::test {
+
+BOOST_FIXTURE_TEST_SUITE(report_files, ResultsSandbox)
+
+BOOST_AUTO_TEST_CASE(an_experiment_ends_with_its_report) {
+  write("e.yaml", "input: {generate: uniform, size: [0, 1k]}\nalgorithm: serial\nsamples: 1\n");
+  const Ran ran = histofw("--experiment e.yaml --output new/folder");
+  BOOST_TEST(exited_with(ran, 0));
+  BOOST_TEST(contains(ran.err, "Report: new/folder/report.html"));
+  // One sample, and no work.
+  BOOST_TEST(nlohmann::json::parse(read("new/folder/benchmark.json")).at("benchmarks").size() == 2);
+  BOOST_TEST(exited_with(shell("cd new/folder && grep -rwiE 'nan|inf' --exclude=*.jsonl ."), 1));
+}
+
+BOOST_AUTO_TEST_CASE(the_page_gives_answer_problems_machine_and_command_in_order) {
+  store("r",
+        {ended_as(Status::skipped, "no room", made_up("big", {1})), made_up("slow", {8}),
+         made_up("quick", {1.25}), ended_as(Status::wrong, "bin 3 is off", made_up("racy", {1}))});
+  BOOST_TEST(exited_with(histofw("report r"), 0));
+  for (const char* file : {"r/report.html", "r/report.md"}) {
+    std::string rest = read(file);
+    for (const char* part :
+         {"Fastest by kernel time: quick", "80.0% of the deviceRead limit", "Bound by transfer",
+          "skipped: no room", "big", "wrong: bin 3 is off", "racy", "Card A with Chip (4 cores)",
+          "histofw --experiment trial.yaml"}) {
+      BOOST_TEST_REQUIRE(contains(rest, part));
+      rest.erase(0, rest.find(part));
+    }
+  }
+}
+
+BOOST_AUTO_TEST_CASE(says_what_bounds_each_kind_of_case) {
+  const auto page_for = [&](const char* placement, double kernel_ms, double prepare_ms) {
+    Record record = made_up("one", {kernel_ms});
+    record.placement = placement;
+    record.ms["prepare"] = Timing::of({prepare_ms});
+    store("r", {record});
+    BOOST_TEST(exited_with(histofw("report r"), 0));
+    return read("r/report.md");
+  };
+  BOOST_TEST(contains(page_for("gpu", 500, 100), "Bound by compute:"));
+  BOOST_TEST(contains(page_for("streaming", 1.1, 0), "Bound by transfer:"));
+  BOOST_TEST(contains(page_for("streaming", 50, 0), "Bound by transfer or compute:"));
+}
+
+BOOST_AUTO_TEST_CASE(all_cases_may_be_skipped) {
+  store("r", {ended_as(Status::skipped, "no GPU", made_up("cub", {1}))});
+  BOOST_TEST(exited_with(histofw("report r"), 0));
+  BOOST_TEST(contains(read("r/report.html"), "No case was verified."));
+  BOOST_TEST(nlohmann::json::parse(read("r/benchmark.json")).at("benchmarks").empty());
+}
+
+BOOST_AUTO_TEST_CASE(console_csv_and_json_agree) {
+  store("r",
+        {made_up("serial", {4, 2.5, 1.25}), ended_as(Status::crashed, "x", made_up("bad", {1}))});
+  BOOST_TEST(contains(histofw("report r").out, " 2.500 "));
+  BOOST_TEST(shell("cut -d, -f2,3,8,14,18 r/results.csv").out ==
+             "algorithm,status,kernel ms,GB/s,% of limit\nserial,ok,2.5,400,40\nbad,crashed,,,\n");
+  const auto rows = nlohmann::json::parse(read("r/benchmark.json")).at("benchmarks");
+  BOOST_TEST_REQUIRE(rows.size() == 3);
+  BOOST_TEST(rows[1] == nlohmann::json({{"name", "histogram/serial/file:in.txt/kernel"},
+                                        {"run_type", "iteration"},
+                                        {"iterations", 1},
+                                        {"real_time", 2500000},
+                                        {"cpu_time", 2500000},
+                                        {"time_unit", "ns"}}));
+}
+
+BOOST_AUTO_TEST_CASE(names_stay_text) {
+  Record record = made_up(awkward_name, {1}, {{"from", std::int64_t{-60}}});
+  record.experiment = record.command = awkward_name;
+  record.input["file"] = record.machine["gpu"] = awkward_name;
+  store("r", {record, ended_as(Status::error, awkward_name, record)});
+  BOOST_TEST(exited_with(histofw("report r"), 0));
+  BOOST_TEST(contains(read("r/results.csv"),
+                      "\"'=a,\"\"b\"\"\n|<script>`touch ran`'%n&#x0;]]>^1\\\",ok,-60,"));
+  BOOST_TEST(contains(read("r/report.md"),
+                      R"(| =a,"b"\\n\|&lt;script>\`touch ran\`'%n\&\#x0;\]\]>^1\\ |)"));
+  BOOST_TEST(contains(read("r/report.html"), "|&lt;script&gt;`touch ran`'%n&amp;#x0;"));
+  BOOST_TEST(occurrences(read("r/report.html"), "<script") == 0);
+  const std::string name =
+      nlohmann::json::parse(read("r/benchmark.json")).at("benchmarks").at(0).at("name");
+  BOOST_TEST(contains(name, "=a,\"b\"\\n|<script>"));
+}
+
+BOOST_AUTO_TEST_CASE(merges_folders_and_shards_and_keeps_gpus_apart) {
+  Record other = made_up("cub", {3});
+  other.machine["gpu"] = "Card B";
+  store("a", {made_up("naive", {9})});
+  store("a/shard-1-of-2", {made_up("cub", {2})});
+  store("a/shard-1-of-2/deeper", {made_up("hidden", {1})});
+  store("b", {other});
+  BOOST_TEST(exited_with(histofw("report a b a/shard-1-of-2/results.jsonl --output both"), 0));
+  BOOST_TEST(occurrences(read("both/results.csv"), "\n") == 4);
+  BOOST_TEST(occurrences(read("both/report.md"), "Fastest by kernel time: cub") == 2);
+  BOOST_TEST(contains(read("both/benchmark.json"), "/gpu:Card B/"));
+  BOOST_TEST(contains(histofw("report a b").err, "Report: results/report-"));
+  BOOST_TEST(!std::filesystem::exists(path("a/report.html")));
+}
+
+BOOST_AUTO_TEST_CASE(without_gnuplot_there_are_tables_and_a_note) {
+  store("r", made_up_grid());
+  const Ran ran = shell("program=$(command -v histofw); PATH=$PWD \"$program\" report r");
+  BOOST_TEST(exited_with(ran, 0));
+  BOOST_TEST(contains(ran.err, "gnuplot is not installed"));
+  BOOST_TEST(contains(read("r/report.html"), "gnuplot is not installed"));
+  BOOST_TEST(contains(read("r/report.html"), "<td>tiled</td>"));
+}
+
+BOOST_AUTO_TEST_CASE(bad_usage_is_refused) {
+  store("r", made_up_grid());
+  write("empty/file", "");
+  BOOST_TEST(refused_with(histofw("report"), "needs a results folder"));
+  BOOST_TEST(refused_with(histofw("report gone"), "gone"));
+  BOOST_TEST(refused_with(histofw("report r empty"), "'empty' has no records"));
+  BOOST_TEST(refused_with(histofw("report r --check"), "--update"));
+  BOOST_TEST(refused_with(histofw("report r --output empty/file/x"), "cannot write the report"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace histofw::test
