@@ -26,6 +26,18 @@ BOOST_AUTO_TEST_CASE(names_stay_text) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(files_and_generated_inputs_share_an_axis_that_names_each) {
+  std::vector<Record> inputs(4, made_up("one", {1}));
+  const std::vector<std::string> names = {"inputs/long_name.txt", "uniform", "constant", "skewed"};
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    inputs[index].input = {{index == 0 ? "file" : "generate", names[index]}};
+  }
+  store("r", inputs);
+  BOOST_TEST(exited_with(histofw("report r"), 0));
+  for (const std::string& name : names)
+    BOOST_TEST(contains(read("r/charts/throughput-1.svg"), ">" + name + "<"));
+}
+
 BOOST_AUTO_TEST_CASE(many_inputs_get_few_charts_and_old_ones_go) {
   std::vector<Record> many;
   for (std::int64_t input = 0; input < 108; ++input) {

@@ -112,6 +112,15 @@ BOOST_AUTO_TEST_CASE(without_gnuplot_there_are_tables_and_a_note) {
   BOOST_TEST(contains(read("r/report.html"), "<td>tiled</td>"));
 }
 
+BOOST_AUTO_TEST_CASE(replaces_its_own_files_and_no_others) {
+  store("r", made_up_grid());
+  write("r/report.md", "# My write-up\n");
+  BOOST_TEST(contains(histofw("report r").err, "'r/report.md' is left as it is"));
+  BOOST_TEST(read("r/report.md") == "# My write-up\n");
+  BOOST_TEST(
+      occurrences(shell("rm r/report.md; histofw report r; histofw report r").err, "is left") == 0);
+}
+
 BOOST_AUTO_TEST_CASE(bad_usage_is_refused) {
   store("r", made_up_grid());
   write("empty/file", "");

@@ -43,7 +43,7 @@ std::vector<std::string_view> wrapped(std::string_view text) {
 
 void Gnuplot::begin_chart(const std::string& title, const std::string& subtitle, int height) {
   const std::vector<std::string_view> lines = wrapped(subtitle);
-  const int heading = 44 + line_pixels * static_cast<int>(lines.size());
+  const int heading = 50 + line_pixels * static_cast<int>(lines.size());
   const double full = height + heading;
   add(fmt::format(R"(reset session
 set encoding utf8
@@ -52,7 +52,7 @@ set output '{}.svg'
 set tmargin at screen {}
 set border 3 lc '#555555'
 set tics nomirror out scale 0.5,0
-set label {} at screen 0.015,{} font 'Arial:Bold,17')",
+set label {} at screen 0.015,{} font ',17')",
                   width, full, charts_++, height / full, text(title, 62), 1 - 18 / full));
   for (std::size_t line = 0; line < lines.size(); ++line) {
     add(fmt::format("set label {} at screen 0.015,{} font ',14' tc '#555555'",

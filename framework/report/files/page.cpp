@@ -105,7 +105,7 @@ void add_remarks(Page& page, const char* heading, std::span<const Remark> remark
     std::istringstream lines(remark.text);
     std::getline(lines, card.subject);
     for (std::string line; std::getline(lines, line);) card.lines.push_back(line);
-    card.lines.push_back(remark.cases);
+    card.lines.push_back("Cases: " + remark.cases);
     page.blocks.emplace_back(std::move(card));
   }
   if (remarks.size() <= most_remarks) return;

@@ -17,6 +17,7 @@ constexpr std::size_t most_html_rows = 1000;
 constexpr std::string_view html_head = R"(<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="histofw">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy"
       content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "report/files/charts.hpp"
 #include "report/files/exports.hpp"
 #include "report/files/page.hpp"
@@ -29,22 +31,38 @@ void write_charts(const std::vector<Chart>& charts, const std::filesystem::path&
   for (const Chart& chart : charts) OutputFile(folder / chart.file).write(chart.svg);
 }
 
+// A student's own report.md may well be in the folder. `mark` is near the start of ours.
+void write_unless_foreign(const std::filesystem::path& path, std::string_view mark,
+                          const std::function<void(const File&)>& fill) {
+  std::string start(200, '\0');
+  if (std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path)) {
+    std::ifstream(path).read(start.data(), std::ssize(start));
+    if (start.find(mark) == std::string::npos) {
+      return print_note(fmt::format("note: {} is left as it is, as histofw did not write it",
+                                    in_quotes(path.string())));
+    }
+  }
+  OutputFile(path).write(fill);
+}
+
 }  // namespace
 
 void write_report(std::span<const Record> records, const std::filesystem::path& folder) {
   make_folder(folder);
-  const OutputFile html(folder / "report.html");
   const Arrangement arrangement(records);
   const Charts charts = draw_charts(arrangement);
   if (charts.drawn.empty() && !charts.note.empty()) print_note("note: " + charts.note);
   write_charts(charts.drawn, folder);
   const Page page = compose_page(arrangement, charts);
-  html.write(page_as_html(page));
-  OutputFile(folder / "report.md").write(page_as_markdown(page));
-  OutputFile(folder / "results.csv").write(format_csv(records));
-  OutputFile(folder / "benchmark.json").write([&](const File& file) {
-    write_benchmark_json(records, file);
+  write_unless_foreign(folder / "report.html", R"("generator" content="histofw")",
+                       [&](const File& file) { file.write(page_as_html(page)); });
+  write_unless_foreign(folder / "report.md", "# histofw: ", [&](const File& file) {
+    file.write(page_as_markdown(page));
   });
+  write_unless_foreign(folder / "results.csv", "workload,algorithm,status,",
+                       [&](const File& file) { file.write(format_csv(records)); });
+  write_unless_foreign(folder / "benchmark.json", R"("executable":"histofw")",
+                       [&](const File& file) { write_benchmark_json(records, file); });
   print_note(fmt::format("Report: {}, and beside it report.md, results.csv{} benchmark.json{}",
                          printable((folder / "report.html").string()),
                          charts.drawn.empty() ? " and" : ",",
