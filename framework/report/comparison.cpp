@@ -111,6 +111,23 @@ void warn_of_other_machine(std::span<const Record> before, std::span<const Recor
   for (const char* key : {"type", "compiler", "toolkit"}) check(&Record::build, "builds", key);
 }
 
+// A bandwidth that has moved shows that the machine was busier in one of the runs.
+void warn_of_other_limits(Comparison& comparison) {
+  std::set<std::string> named;
+  for (const ComparedCase& one : comparison.cases) {
+    if (!one.test) continue;
+    for (const auto& [name, old_rate] : one.before.record->limits) {
+      const auto now = one.after.record->limits.find(name);
+      if (now == one.after.record->limits.end()) continue;
+      const auto [low, high] = std::minmax(old_rate, now->second);
+      if (high <= 1.1 * low || !named.insert(name).second) continue;
+      comparison.warnings.push_back(fmt::format(
+          "the machines or their load differ: the {} limit is {} GB/s in OLD and {} in NEW",
+          printable(name), format_figure(old_rate), format_figure(now->second)));
+    }
+  }
+}
+
 void warn_of_other_inputs(Comparison& comparison) {
   std::set<std::string> old_inputs;
   std::set<std::string> new_inputs;
@@ -184,6 +201,7 @@ Comparison compare_runs(std::span<const Record> before, std::span<const Record> 
   const double cutoff = discovery_cutoff(p_values);
   for (ComparedCase& one : comparison.cases) one.verdict = verdict_on(one, cutoff, 1 + threshold);
   warn_of_other_machine(before, after, comparison.warnings);
+  warn_of_other_limits(comparison);
   warn_of_other_inputs(comparison);
   return comparison;
 }

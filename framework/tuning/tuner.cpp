@@ -124,7 +124,12 @@ std::optional<Record> tune_grid(const TuningGrid& grid, double budget_seconds, E
       ++(was_cut_short ? given_up : skipped);
       last_unfinished = record;
     } else if (!ms || trial.stage == Stage::finals) {
-      if (ms) finalists[trial.point] = record;
+      if (ms) {
+        finalists[trial.point] = record;
+      } else {
+        print_note(fmt::format("{} {}: {}", algorithm, printable(format_settings(one.params)),
+                               status_name(record.status)));
+      }
       keep(record);
     }
     const double before = std::exchange(charged, since_start.seconds());

@@ -126,11 +126,13 @@ BOOST_AUTO_TEST_CASE(warns_of_other_machines_and_inputs) {
   Record moved = steady("a", 2);
   moved.machine["gpu"] = "Card B";
   moved.checksums["input"] = "5678";
+  moved.limits["deviceRead"] = 800;
   store("old", {steady("a", 1)});
   store("new", {moved});
   const Ran ran = histofw("compare old new");
   BOOST_TEST(contains(ran.err, "gpu is 'Card A' in OLD and 'Card B' in NEW"));
   BOOST_TEST(contains(ran.err, "ran on other data"));
+  BOOST_TEST(contains(ran.err, "deviceRead limit is 1000 GB/s in OLD and 800.0 in NEW"));
   store("both", {steady("a", 1), moved});
   BOOST_TEST(contains(histofw("compare old both").out, "No regression: 1 same, 1 only in NEW"));
 }

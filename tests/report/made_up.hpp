@@ -27,7 +27,7 @@ inline Record made_up(const std::string& algorithm, const std::vector<double>& k
   record.work_bytes = record.work_items = 1'000'000'000;
   record.work_unit = "samples";
   record.limit_name = "deviceRead";
-  record.limit = 1000;
+  record.limit = record.limits["deviceRead"] = 1000;
   record.machine = {{"gpu", "Card A"}, {"cpu", "Chip"}, {"cores", std::int64_t{4}}};
   record.checksums["input"] = "1234";
   record.experiment = "trial";

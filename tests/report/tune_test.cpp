@@ -19,7 +19,8 @@ BOOST_FIXTURE_TEST_SUITE(report_tune, ValleyExperiment)
 BOOST_AUTO_TEST_CASE(the_fastest_right_point_wins_and_its_flags_and_file_select_it) {
   const Ran ran = with_valley("tune --experiment e.yaml --budget 20s --output t");
   BOOST_TEST(exited_with(ran, 2));
-  BOOST_TEST(contains(ran.out, "valley depth=3: wrong"));
+  BOOST_TEST(contains(ran.err, "valley depth=3 output=a: #b width=4: wrong"));
+  BOOST_TEST(contains(ran.out, "wrong: 1 of 128 bins"));
   const std::string flags =
       "--workload histogram --algorithm valley --depth 2 --param output='a: #b' --width 4";
   BOOST_TEST(contains(ran.out, " ms: " + flags + "\n"));
