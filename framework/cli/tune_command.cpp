@@ -53,7 +53,7 @@ std::string flags_that_select(const Record& winner) {
 std::filesystem::path tuning_folder(const ParsedFlags& flags, const std::string& name) {
   const auto named = flags.get("output");
   if (!named) return create_dated_folder(name.empty() ? "tune" : name);
-  const std::filesystem::path folder = *named;
+  std::filesystem::path folder = *named;
   std::error_code is_missing;
   if (std::filesystem::exists(folder / "defaults.yaml", is_missing) ||
       (std::filesystem::file_size(folder / results_file_name, is_missing) > 0 && !is_missing)) {

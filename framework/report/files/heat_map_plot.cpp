@@ -35,7 +35,7 @@ std::string plot_heat_map(const Plot& plot, Gnuplot& gnuplot) {
       });
   const double low = rate.of(worst->second);
   const double high = std::max(rate.of(best->second), low * 1.01 + 1e-9);
-  const std::string caption = begin_plot(
+  std::string caption = begin_plot(
       plot, gnuplot, fmt::format("{}: {} and {}", best->second->algorithm, across.name, up.name),
       fmt::format("Best (framed): {} {}.{}", format_figure(rate.of(best->second)), rate.unit,
                   varies_off_the_axes(plot) ? " Other parameters at their best." : ""),

@@ -24,8 +24,8 @@ std::string plot_phases(const Plot& plot, Gnuplot& gnuplot) {
   Arrangement::Group rows;
   for (const Arrangement::Group& cases : fastest_algorithms(plot, 24, remark))
     rows.push_back(fastest_of(cases, metric));
-  const std::string caption = begin_plot(plot, gnuplot, "Time of each phase", remark,
-                                         112 + 38 * static_cast<int>(rows.size()));
+  std::string caption = begin_plot(plot, gnuplot, "Time of each phase", remark,
+                                   112 + 38 * static_cast<int>(rows.size()));
 
   Series series;
   double low = HUGE_VAL;

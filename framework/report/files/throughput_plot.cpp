@@ -37,7 +37,7 @@ std::string plot_throughput(const Plot& plot, Gnuplot& gnuplot) {
             [](const Arrangement::Group& left, const Arrangement::Group& right) {
               return left.front()->algorithm < right.front()->algorithm;
             });
-  const std::string caption =
+  std::string caption =
       begin_plot(plot, gnuplot, "Throughput against " + axis.name, remark,
                  400 + 12 * static_cast<int>(algorithms.size()) + (axis.is_numeric() ? 0 : 60));
   const std::map<int, double> positions = spread_out(axis, plot.places_on(axis));
