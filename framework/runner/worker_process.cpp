@@ -191,6 +191,7 @@ int WorkerProcess::reap() {
 
 void WorkerProcess::report_death() {
   ends_within(3);
+  throw_if_interrupted();
   const int status = reap();
   collect_output();
   throw WorkerLost{Status::crashed, fmt::format("in {}: {}", phase(), describe_death(status))};

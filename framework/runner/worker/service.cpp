@@ -111,6 +111,8 @@ nlohmann::json Service::run(const nlohmann::json& request) {
 
 int worker_main() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Slurm ends a job by sending this to all its processes. Dying first would look like a crash.
+  std::signal(SIGTERM, SIG_IGN);
   // A dump of a worker would be as large as its input; --profile is there for a debugger.
   const rlimit no_core{0, 0};
   setrlimit(RLIMIT_CORE, &no_core);
