@@ -40,17 +40,6 @@ bool is_torn(std::string_view tail) {
   return (tail.starts_with('{') || tail.starts_with('\0')) && !nlohmann::json::accept(tail);
 }
 
-// Whether it is new.
-bool create_folder(const std::filesystem::path& folder) {
-  std::error_code error;
-  const bool created = std::filesystem::create_directories(folder, error);
-  if (error) {
-    throw UsageError(fmt::format("cannot create the folder {}: {}", in_quotes(folder.string()),
-                                 error.message()));
-  }
-  return created;
-}
-
 File open_to_append(const std::filesystem::path& folder) {
   create_folder(folder);
   const std::string name = folder / results_file_name;
@@ -108,6 +97,16 @@ void ResultsWriter::append(const Record& record) {
     throw UsageError(fmt::format("{}; the finished cases are kept, and --resume goes on from there",
                                  error.what()));
   }
+}
+
+bool create_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  const bool created = std::filesystem::create_directories(folder, error);
+  if (error) {
+    throw UsageError(fmt::format("cannot create the folder {}: {}", in_quotes(folder.string()),
+                                 error.message()));
+  }
+  return created;
 }
 
 std::filesystem::path create_dated_folder(const std::string& name) {

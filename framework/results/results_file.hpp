@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <utility>
 #include <vector>
 
 #include "results/record.hpp"
@@ -23,6 +24,7 @@ class ResultsWriter {
   ResultsWriter(const std::filesystem::path& folder, bool resume);
 
   const std::vector<Record>& earlier_records() const { return earlier_; }
+  std::vector<Record> take_earlier_records() { return std::exchange(earlier_, {}); }
 
   // Writes the whole line or, on a full disk, none of it.
   void append(const Record& record);
@@ -33,6 +35,9 @@ class ResultsWriter {
   File file_;
   std::vector<Record> earlier_;
 };
+
+// Whether it is new. Throws UsageError.
+bool create_folder(const std::filesystem::path& folder);
 
 // Creates results/NAME-DATE-TIME under the current folder, with a number if that is taken.
 std::filesystem::path create_dated_folder(const std::string& name);

@@ -5,6 +5,14 @@
 
 namespace histofw {
 
+bool is_stream(const std::filesystem::path& path) {
+  // A worker has other descriptors, so /dev/stdin and /dev/fd/N would name other files there.
+  const bool is_descriptor = path == "-" || path.string().starts_with("/dev/fd/") ||
+                             path == "/dev/stdin" || path.string().starts_with("/proc/");
+  std::error_code unreadable;
+  return is_descriptor || std::filesystem::is_other(std::filesystem::status(path, unreadable));
+}
+
 InputFiles::InputFiles(std::span<Case> cases, bool read_streams) {
   InputSpec previous;
   std::filesystem::path previous_staged;
@@ -25,14 +33,9 @@ InputFiles::InputFiles(std::span<Case> cases, bool read_streams) {
 
 // False if the input is a stream that stays unread.
 bool InputFiles::stage(Case& one, bool read_streams) {
-  namespace fs = std::filesystem;
-  fs::path& path = one.input.path;
+  std::filesystem::path& path = one.input.path;
   if (one.input.is_generated()) return true;
-  // A worker has other descriptors, so /dev/stdin and /dev/fd/N would name other files there.
-  const bool is_descriptor = path == "-" || path.string().starts_with("/dev/fd/") ||
-                             path == "/dev/stdin" || path.string().starts_with("/proc/");
-  std::error_code unreadable;
-  if (!is_descriptor && !fs::is_other(fs::status(path, unreadable))) {
+  if (!is_stream(path)) {
     File::open_to_read(path);
     return true;
   }

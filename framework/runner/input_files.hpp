@@ -9,6 +9,9 @@
 
 namespace histofw {
 
+// Whether another process, or a second read, would get something else from the path.
+bool is_stream(const std::filesystem::path& path);
+
 // Checks every input before anything runs. Standard input and pipes can be read only once, so they
 // are copied to scratch files that last as long as this object, and the cases are pointed at those.
 class InputFiles {

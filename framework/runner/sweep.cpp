@@ -20,6 +20,22 @@ namespace {
   throw UsageError(fmt::format("cannot resume: {}; choose another --output folder", cause));
 }
 
+// The indices of the cases that have no record yet.
+std::vector<std::size_t> missing_cases(const std::vector<Record>& earlier,
+                                       const std::vector<Case>& cases) {
+  std::multiset<std::string> finished;
+  for (const Record& record : earlier) finished.insert(case_identity(record));
+  std::vector<std::size_t> missing;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (finished.empty() || !finished.extract(case_identity(cases[index].blank_record()))) {
+      missing.push_back(index);
+    }
+  }
+  return missing;
+}
+
+}  // namespace
+
 void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>& cases,
                      Executor& executor) {
   std::map<std::string, const Case*> by_input;
@@ -48,22 +64,6 @@ void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>
     }
   }
 }
-
-// The indices of the cases that have no record yet.
-std::vector<std::size_t> missing_cases(const std::vector<Record>& earlier,
-                                       const std::vector<Case>& cases) {
-  std::multiset<std::string> finished;
-  for (const Record& record : earlier) finished.insert(case_identity(record));
-  std::vector<std::size_t> missing;
-  for (std::size_t index = 0; index < cases.size(); ++index) {
-    if (finished.empty() || !finished.extract(case_identity(cases[index].blank_record()))) {
-      missing.push_back(index);
-    }
-  }
-  return missing;
-}
-
-}  // namespace
 
 std::vector<std::string> case_labels(const std::vector<Case>& cases) {
   std::vector<Record> blanks;

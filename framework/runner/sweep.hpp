@@ -13,6 +13,10 @@ namespace histofw {
 // For each case, its algorithm and the keys that set it apart from the others.
 std::vector<std::string> case_labels(const std::vector<Case>& cases);
 
+// Throws UsageError if `earlier` was made from another input or plugin than `cases` name.
+void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>& cases,
+                     Executor& executor);
+
 // Runs the cases that `results` does not have yet, and appends each record as its case ends.
 // `results` may be null. Gives the earlier records and the new ones. Throws UsageError, before
 // anything runs, if the earlier ones were made from another input or plugin.

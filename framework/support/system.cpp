@@ -112,9 +112,9 @@ void require_memory(const std::string& what, std::uint64_t count, std::uint64_t 
   if (!overflows && bytes < (1 << 20)) return;
   const std::uint64_t available = available_memory();
   if (overflows || bytes > available) {
-    throw UsageError(fmt::format("{} needs {} of memory, and {} is available", what,
-                                 overflows ? "over 16 EiB" : format_bytes(bytes),
-                                 format_bytes(available)));
+    throw NotEnoughMemory(fmt::format("{} needs {} of memory, and {} is available", what,
+                                      overflows ? "over 16 EiB" : format_bytes(bytes),
+                                      format_bytes(available)));
   }
 }
 
