@@ -4,6 +4,7 @@
 #include "cli/commands.hpp"
 #include "report/files/report_files.hpp"
 #include "report/marked_tables.hpp"
+#include "report/planned_cases.hpp"
 #include "report/result_folders.hpp"
 #include "report/terminal.hpp"
 #include "results/results_file.hpp"
@@ -59,10 +60,11 @@ int make_report(const Arguments& arguments) {
   if (flags.has("check")) throw UsageError("--check goes with --update FILE.md");
   if (flags.positional.empty())
     throw UsageError("report needs a results folder, or --update FILE.md");
+  std::vector<std::string> missing;
   const std::vector<Record> records =
-      read_result_folders({flags.positional.begin(), flags.positional.end()});
-  write_report(records, report_folder(flags));
-  fmt::print("{}", format_results(records));
+      read_result_folders({flags.positional.begin(), flags.positional.end()}, &missing);
+  write_report(records, report_folder(flags), missing);
+  fmt::print("{}{}", format_results(records), format_missing(missing));
   return exit_ok;
 }
 

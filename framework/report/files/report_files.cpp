@@ -7,6 +7,7 @@
 #include "report/files/charts.hpp"
 #include "report/files/exports.hpp"
 #include "report/files/page.hpp"
+#include "report/planned_cases.hpp"
 #include "support/errors.hpp"
 #include "support/notes.hpp"
 #include "support/output_file.hpp"
@@ -47,13 +48,18 @@ void write_unless_foreign(const std::filesystem::path& path, std::string_view ma
 
 }  // namespace
 
-void write_report(std::span<const Record> records, const std::filesystem::path& folder) {
+void write_report(std::span<const Record> records, const std::filesystem::path& folder,
+                  std::span<const std::string> missing) {
   make_folder(folder);
   const Arrangement arrangement(records);
   const Charts charts = draw_charts(arrangement);
   if (charts.drawn.empty() && !charts.note.empty()) print_note("note: " + charts.note);
   write_charts(charts.drawn, folder);
-  const Page page = compose_page(arrangement, charts);
+  Page page = compose_page(arrangement, charts);
+  if (!missing.empty()) {
+    page.blocks.emplace(page.blocks.begin() + 1,
+                        Page::Card{missing_headline(missing), first_labels(missing, 200)});
+  }
   write_unless_foreign(folder / "report.html", R"("generator" content="histofw")",
                        [&](const File& file) { file.write(page_as_html(page)); });
   write_unless_foreign(folder / "report.md", "# histofw: ", [&](const File& file) {

@@ -2,13 +2,16 @@
 
 #include <filesystem>
 #include <span>
+#include <string>
 
 #include "results/record.hpp"
 
 namespace histofw {
 
 // Writes report.html, report.md, results.csv, benchmark.json and charts/ into the folder, which it
-// creates, and says so on standard error. Throws UsageError if it cannot.
-void write_report(std::span<const Record> records, const std::filesystem::path& folder);
+// creates, and says so on standard error. Throws UsageError if it cannot. `missing` labels the
+// planned cases that have no record.
+void write_report(std::span<const Record> records, const std::filesystem::path& folder,
+                  std::span<const std::string> missing = {});
 
 }  // namespace histofw
