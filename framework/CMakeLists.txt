@@ -28,7 +28,7 @@ target_link_libraries(histofw_core PUBLIC histofw::sdk histofw_dependencies)
 # In a unity build each folder is one translation unit, which halves the time of a full build.
 set_target_properties(histofw_core PROPERTIES UNITY_BUILD_MODE GROUP)
 list(TRANSFORM HISTOFW_WORKLOADS PREPEND workloads/ OUTPUT_VARIABLE workload_folders)
-foreach(folder support experiment results report report/files runner runner/worker tuning cli
+foreach(folder support experiment results report report/files runner runner/worker tuning cli cluster
         workloads ${workload_folders})
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main.cpp$")

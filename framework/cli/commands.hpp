@@ -23,6 +23,7 @@ Command limits_command();
 Command report_command();
 Command compare_command();
 Command tune_command();
+Command submit_command();
 
 // Each workload with its input flags, and each of its plugins with its parameters.
 std::string format_catalog(const Catalog& catalog);

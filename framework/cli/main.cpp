@@ -20,7 +20,8 @@ namespace {
 
 std::vector<Command> named_commands() {
   return {
-      list_command(), limits_command(), report_command(), compare_command(), tune_command(),
+      list_command(),    limits_command(), report_command(),
+      compare_command(), tune_command(),   submit_command(),
   };
 }
 

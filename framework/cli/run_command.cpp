@@ -6,6 +6,8 @@
 
 #include "cli/case_flags.hpp"
 #include "cli/commands.hpp"
+#include "cluster/shard_folder.hpp"
+#include "cluster/shard_run.hpp"
 #include "report/files/report_files.hpp"
 #include "report/terminal.hpp"
 #include "runner/input_files.hpp"
@@ -25,6 +27,7 @@ std::vector<Flag> run_flags() {
       {"output", Kind::value, "DIR",
        "Folder for the results (an experiment: a new one in results/)"},
       {"resume", Kind::bare, "", "Run only the cases that --output does not have yet"},
+      {"shard", Kind::value, "I/N", "Run share I of N of the cases, into a folder inside --output"},
       {"dryRun", Kind::bare, "", "List the cases, and run none"},
       {"requireGpu", Kind::bare, "", "Fail, rather than skip cases, if there is no GPU"},
       {"save", Kind::value, "FILE", "Write the answer of a single case"},
@@ -38,6 +41,9 @@ void check_flag_mix(const ParsedFlags& flags, const Experiment& experiment) {
     if (flags.has(single) && experiment.cases.size() != 1) {
       throw UsageError(fmt::format("--{} takes one case, and there are {}; narrow them with --set",
                                    single, experiment.cases.size()));
+    }
+    if (flags.has(single) && flags.has("shard")) {
+      throw UsageError(fmt::format("--{} cannot go with --shard", single));
     }
   }
   if (flags.has("resume") && !flags.has("output")) {
@@ -93,6 +99,8 @@ int run_cases(const Arguments& arguments) {
   const ParsedFlags& flags = given.flags;
   std::vector<Case>& cases = given.experiment.cases;
   check_flag_mix(flags, given.experiment);
+  std::optional<ShardRun> shard;
+  if (flags.has("shard")) shard.emplace(flags, given.experiment);
   std::optional<OutputFile> save;
   if (const auto path = flags.get("save"))
     save.emplace(*path).refuse_if_same_as(cases.front().input.path);
@@ -103,7 +111,9 @@ int run_cases(const Arguments& arguments) {
   if (profiles) cases.front().measure["samples"] = std::int64_t{1};
   Executor executor(profiles ? Mode::profile : Mode::timed);
   if (flags.has("requireGpu")) require_gpu(cases, executor);
+  if (shard) return print_outcome(shard->run(command_line(arguments), executor), false, stdout);
   const auto folder = results_folder(flags, given.experiment);
+  if (folder) refuse_sharded_folder(*folder);
   std::optional<ResultsWriter> results;
   if (folder) results.emplace(*folder, flags.has("resume"));
   const std::optional<File> answer = save ? std::optional(File::scratch()) : std::nullopt;
