@@ -32,6 +32,13 @@ foreach(source IN LISTS suites)
   endif()
 endforeach()
 
+add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/one_node
+         ${CMAKE_CURRENT_SOURCE_DIR}/slurm/submit_jobs ${PROJECT_BINARY_DIR})
+add_test(NAME slurm_control_groups COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/control_groups
+         ${PROJECT_BINARY_DIR})
+set_tests_properties(slurm slurm_control_groups PROPERTIES SKIP_RETURN_CODE ${skipped_code}
+                     TIMEOUT 180 LABELS slow)
+
 add_test_program(histofw_conformance conformance/every_plugin.cpp)
 foreach(workload IN LISTS HISTOFW_WORKLOADS)
   file(GLOB sources CONFIGURE_DEPENDS ../plugins/${workload}/*.cpp ../plugins/${workload}/*.cu)
