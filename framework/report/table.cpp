@@ -111,14 +111,15 @@ void drop_empty_columns(Table& table) {
 
 Table build_table(const TableSpec& spec, std::span<const Record> records) {
   std::vector<std::string> keys = row_keys(spec, records);
-  // Times from different GPU models never compete for one cell.
+  // Times from different hardware never compete for one cell.
   const std::vector<std::string> varying = varying_keys(records);
-  const auto has_gpu = [](const Labels& names) {
-    return std::any_of(names.begin(), names.end(),
-                       [](const std::string& name) { return same_name(name, "gpu"); });
-  };
-  if (has_gpu(varying) && !has_gpu(keys) && !has_gpu(spec.columns))
-    keys.insert(keys.begin(), "gpu");
+  for (const char* hardware : {"cpu", "gpu"}) {
+    const auto is_in = [&](const Labels& names) {
+      return std::any_of(names.begin(), names.end(),
+                         [&](const std::string& name) { return same_name(name, hardware); });
+    };
+    if (is_in(varying) && !is_in(keys) && !is_in(spec.columns)) keys.insert(keys.begin(), hardware);
+  }
 
   LabelIndex rows;
   LabelIndex columns;
@@ -157,6 +158,29 @@ Table build_table(const TableSpec& spec, std::span<const Record> records) {
   }
   drop_empty_columns(table);
   return table;
+}
+
+std::vector<Table> experiment_tables(std::span<const Record> records) {
+  // A resumed run may have changed its tables, and then the latest count.
+  std::map<std::string, const Record*> latest;
+  for (const Record& record : records) latest[record.experiment] = &record;
+  std::vector<TableSpec> specs;
+  std::vector<Table> tables;
+  for (const auto& [name, last] : latest) {
+    for (const TableSpec& spec : last->tables) {
+      if (std::find(specs.begin(), specs.end(), spec) != specs.end()) continue;
+      specs.push_back(spec);
+      const auto asks = [&](const Record& record) {
+        const std::vector<TableSpec>& asked = latest.at(record.experiment)->tables;
+        return std::find(asked.begin(), asked.end(), spec) != asked.end();
+      };
+      std::vector<Record> own;
+      if (latest.size() > 1)
+        std::copy_if(records.begin(), records.end(), std::back_inserter(own), asks);
+      tables.push_back(build_table(spec, latest.size() > 1 ? own : records));
+    }
+  }
+  return tables;
 }
 
 Table overview_table(std::span<const Record> records) {

@@ -1,0 +1,78 @@
+#include "report/files/report_files.hpp"
+
+#include <fmt/format.h>
+
+#include <fstream>
+
+#include "report/files/charts.hpp"
+#include "report/files/exports.hpp"
+#include "report/files/page.hpp"
+#include "report/planned_cases.hpp"
+#include "support/errors.hpp"
+#include "support/notes.hpp"
+#include "support/output_file.hpp"
+#include "support/text.hpp"
+
+namespace histofw {
+namespace {
+
+void make_folder(const std::filesystem::path& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (!error) return;
+  throw UsageError(fmt::format("cannot write the report to {}: {}", in_quotes(folder.string()),
+                               error.message()));
+}
+
+// Removes what an earlier report drew and this one does not, and nothing else.
+void write_charts(const std::vector<Chart>& charts, const std::filesystem::path& folder) {
+  if (charts.empty()) return;
+  make_folder(folder / "charts");
+  for (const std::string& file : possible_chart_files()) std::filesystem::remove(folder / file);
+  for (const Chart& chart : charts) OutputFile(folder / chart.file).write(chart.svg);
+}
+
+// A student's own report.md may well be in the folder. `mark` is near the start of ours.
+void write_unless_foreign(const std::filesystem::path& path, std::string_view mark,
+                          const std::function<void(const File&)>& fill) {
+  std::string start(200, '\0');
+  if (std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path)) {
+    std::ifstream(path).read(start.data(), std::ssize(start));
+    if (start.find(mark) == std::string::npos) {
+      return print_note(fmt::format("note: {} is left as it is, as histofw did not write it",
+                                    in_quotes(path.string())));
+    }
+  }
+  OutputFile(path).write(fill);
+}
+
+}  // namespace
+
+void write_report(std::span<const Record> records, const std::filesystem::path& folder,
+                  std::span<const std::string> missing) {
+  make_folder(folder);
+  const Arrangement arrangement(records);
+  const Charts charts = draw_charts(arrangement);
+  if (charts.drawn.empty() && !charts.note.empty()) print_note("note: " + charts.note);
+  write_charts(charts.drawn, folder);
+  Page page = compose_page(arrangement, charts);
+  if (!missing.empty()) {
+    page.blocks.emplace(page.blocks.begin() + 1,
+                        Page::Card{missing_headline(missing), first_labels(missing, 200)});
+  }
+  write_unless_foreign(folder / "report.html", R"("generator" content="histofw")",
+                       [&](const File& file) { file.write(page_as_html(page)); });
+  write_unless_foreign(folder / "report.md", "# histofw: ", [&](const File& file) {
+    file.write(page_as_markdown(page));
+  });
+  write_unless_foreign(folder / "results.csv", "workload,algorithm,status,",
+                       [&](const File& file) { file.write(format_csv(records)); });
+  write_unless_foreign(folder / "benchmark.json", R"("executable":"histofw")",
+                       [&](const File& file) { write_benchmark_json(records, file); });
+  print_note(fmt::format("Report: {}, and beside it report.md, results.csv{} benchmark.json{}",
+                         printable((folder / "report.html").string()),
+                         charts.drawn.empty() ? " and" : ",",
+                         charts.drawn.empty() ? "" : " and charts/"));
+}
+
+}  // namespace histofw
