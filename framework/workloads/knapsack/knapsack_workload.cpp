@@ -1,0 +1,54 @@
+#include "workloads/knapsack/knapsack_instance.hpp"
+#include "workloads/knapsack/problem.hpp"
+#include "workloads/knapsack/reader.hpp"
+#include "workloads/knapsack/trials.hpp"
+#include "workloads/workload.hpp"
+
+namespace histofw {
+namespace {
+
+class KnapsackWorkload final : public Workload {
+ public:
+  std::string name() const override { return Knapsack::workload; }
+  std::vector<std::string> fact_names() const override { return {"items", "capacity", "cellBits"}; }
+  std::string device_limit() const override { return ""; }
+
+  std::vector<Key> keys() const override {
+    using namespace knapsack;
+    return {
+        file_key("Items, in the course's, Pisinger's or Jooken's format"),
+        {Parameter::choice("columns", by_format, {by_format, weight_first, profit_first},
+                           "Order of the file's columns; Pisinger's have the profit first"),
+         Key::Source::file},
+        generate_key({"uncorrelated", "strong"}, "Make items instead of reading"),
+        {Parameter::integer("items", 1000, 0, max_items, "Items to generate"),
+         Key::Source::generate},
+        {Parameter::integer("capacity", 100000, 0, INT64_MAX, "Weight that the knapsack holds"),
+         Key::Source::generate},
+        {Parameter::integer("maxWeight", 1000, 1, max_capacity, "Largest weight to generate"),
+         Key::Source::generate},
+        seed_key(),
+    };
+  }
+
+  void check_input(const InputSpec& input) const override {
+    knapsack::shape_of(knapsack::make_problem(input));
+  }
+
+  std::unique_ptr<Instance> load(const InputSpec& input) const override {
+    return knapsack::make_instance(knapsack::make_problem(input));
+  }
+
+  std::vector<Trial> conformance_trials(Tier tier, std::uint64_t seed) const override {
+    return knapsack::make_trials(tier, seed);
+  }
+};
+
+}  // namespace
+
+const Workload& knapsack_workload() {
+  static const KnapsackWorkload workload;
+  return workload;
+}
+
+}  // namespace histofw

@@ -1,0 +1,19 @@
+// Knapsack files in the course's, Pisinger's and Jooken's formats.
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "workloads/knapsack/problem.hpp"
+
+namespace histofw::knapsack {
+
+inline constexpr const char* by_format = "auto";
+inline constexpr const char* weight_first = "weight,profit";
+inline constexpr const char* profit_first = "profit,weight";
+
+// `columns` is one of the three above. Throws UsageError as "name:line: cause".
+Problem read_problem(const std::filesystem::path& path, const std::string& name,
+                     const std::string& columns);
+
+}  // namespace histofw::knapsack
