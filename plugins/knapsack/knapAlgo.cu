@@ -47,9 +47,8 @@ class RowByRow final : public DeviceSolver<Cell> {
     const auto blocks = static_cast<unsigned>(capacity / (row_threads * cells_per_thread) + 1);
     for (const auto [weight, profit] : items) {
       if (weight > capacity) continue;
-      next_row<Cell><<<blocks, row_threads, 0, stream>>>(row.data(), next_.data(), capacity,
-                                                         static_cast<int>(weight),
-                                                         static_cast<Cell>(profit));
+      next_row<Cell><<<blocks, row_threads, 0, stream>>>(
+          row.data(), next_.data(), capacity, static_cast<int>(weight), static_cast<Cell>(profit));
       std::swap(row, next_);
     }
   }

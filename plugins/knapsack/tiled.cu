@@ -89,7 +89,8 @@ class Tiled final : public Halving {
     const std::vector<int> shares = finder_.find(stream);
     std::vector<Part> next;
     for (std::size_t index = 0; index < level.size(); ++index) {
-      for (const Part& half : {level[index].left(shares[index]), level[index].right(shares[index])}) {
+      for (const Part& half :
+           {level[index].left(shares[index]), level[index].right(shares[index])}) {
         if (!take_all(half)) next.push_back(half);
       }
     }

@@ -75,7 +75,9 @@ class Reader {
     const auto meaning = [](std::string_view field) {
       std::string word = lower_cased(field);
       if (word.ends_with('s')) word.pop_back();
-      return word == "w" ? "weight" : word == "p" || word == "v" || word == "value" ? "profit" : word;
+      return word == "w"                                     ? "weight"
+             : word == "p" || word == "v" || word == "value" ? "profit"
+                                                             : word;
     };
     const std::string order = meaning(fields_[fields_.size() - 2]) + "," + meaning(fields_.back());
     if (order != weight_first && order != profit_first) return;
@@ -90,13 +92,12 @@ class Reader {
     const std::size_t first = has_ids ? 1 : 0;
     const std::size_t weight_at = first + (problem_.columns == weight_first ? 0 : 1);
     const std::size_t profit_at = first + (problem_.columns == weight_first ? 1 : 0);
-    const std::string layout =
-        has_ids ? fmt::format("id,{}, because line {} gives no capacity", problem_.columns,
-                              count_line_)
-                : problem_.columns;
+    const std::string layout = has_ids ? fmt::format("id,{}, because line {} gives no capacity",
+                                                     problem_.columns, count_line_)
+                                       : problem_.columns;
     for (; std::ssize(problem_.items) < count_; advance()) {
-      const bool is_closing_line = has_ids ? fields_.size() == 1 && !problem_.items.empty()
-                                           : count_ > 2 && is_solution();
+      const bool is_closing_line =
+          has_ids ? fields_.size() == 1 && !problem_.items.empty() : count_ > 2 && is_solution();
       if (fields_.empty() || is_closing_line) {
         file_.fail(fmt::format("the items end after {} of the {} that line {} announces",
                                problem_.items.size(), count_, count_line_));

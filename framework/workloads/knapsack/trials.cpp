@@ -55,7 +55,8 @@ Trial mixed(Random& random, std::int64_t count, int weight_bits, int profit_shif
   std::int64_t total_weight = 0;
   for (Item& item : items) {
     item.weight = random.between(0, std::int64_t{1} << random.between(0, weight_bits));
-    item.profit = (item.weight << profit_shift) + random.between(0, std::int64_t{9} << profit_shift);
+    item.profit =
+        (item.weight << profit_shift) + random.between(0, std::int64_t{9} << profit_shift);
     total_weight += item.weight;
   }
   return written(random.between(total_weight / 8, total_weight), items);

@@ -56,7 +56,8 @@ __global__ void __launch_bounds__(heavy_threads)
   const Step step = step_of_block(steps, count);
   const auto a = NarrowItem<Cell>::of(items, step, 0);
   const auto b = NarrowItem<Cell>::of(items, step, 1);
-  const int first = step.after.low + (blockIdx.x - step.first_block) * step.tile_cells + threadIdx.x;
+  const int first =
+      step.after.low + (blockIdx.x - step.first_block) * step.tile_cells + threadIdx.x;
   Cell best[cells_per_thread];
 #pragma unroll
   for (int cell = 0; cell < cells_per_thread; ++cell) {
