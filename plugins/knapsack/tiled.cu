@@ -25,6 +25,7 @@ class Tiled final : public Halving {
     Halving::initialize(shape, parameters, context);
     choose_limits(parameters, context.devices().front().id);
     rows_ = DeviceBuffer<Cell>(LevelPlan::storage_cells(shape));
+    rows_.zero(context.stream());
     device_items_ = DeviceBuffer<Item>(shape.items);
     steps_ = DeviceBuffer<Step>(shape.items);  // a table has no more steps than its half has items
     finder_ = SplitFinder<Cell>(shape.items / 2, shape.row_cells());

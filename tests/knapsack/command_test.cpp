@@ -2,7 +2,6 @@
 #include "tests/support/sandbox.hpp"
 
 namespace histofw::test {
-namespace {
 
 struct KnapsackCommand : Sandbox {
   Ran solve(const std::string& text, const std::string& flags = "--save -") const {
@@ -10,8 +9,6 @@ struct KnapsackCommand : Sandbox {
     return histofw("--workload knapsack --samples 2 in.txt " + flags);
   }
 };
-
-}  // namespace
 
 BOOST_FIXTURE_TEST_SUITE(knapsack_command, KnapsackCommand)
 

@@ -12,7 +12,7 @@ using Rows = std::vector<std::int64_t>;
 std::int64_t planned_cell(const Rows& rows, const Band& band, Items items, std::int64_t at) {
   if (items.empty()) {
     if (at < band.low) throw std::out_of_range("a step reads below its band");
-    return band.offset < 0 ? 0 : rows.at(band.offset + std::min<std::int64_t>(at, band.high));
+    return rows.at(band.offset + std::min<std::int64_t>(at, band.high));
   }
   const auto [weight, profit] = items.back();
   const Items rest = items.first(items.size() - 1);
@@ -64,6 +64,7 @@ BOOST_AUTO_TEST_CASE(the_bands_of_every_part_meet_at_its_optimum) {
     plan.make(parts, limits);
     BOOST_TEST(plan.steps.size() <= whole.items);
     Rows rows(LevelPlan::storage_cells(whole), std::int64_t{1} << 50);
+    rows.front() = 0;
     BOOST_TEST(carry_out(plan, limits, rows) == plan.cells);
 
     for (std::size_t index = 0; index < parts.size(); ++index) {

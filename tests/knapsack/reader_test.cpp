@@ -4,34 +4,35 @@
 #include <string>
 #include <utility>
 
+#include "support/file.hpp"
 #include "support/random.hpp"
 #include "tests/support/sandbox.hpp"
 
 namespace histofw::test {
+
 namespace {
 
-struct ReaderSandbox : Sandbox {
-  // "capacity: weight/profit ...", or the error.
-  std::string outcome(const std::string& text, const std::string& columns = "auto") const {
-    write("in", text);
-    try {
-      const knapsack::Problem problem = knapsack::read_problem(path("in"), "in", columns);
-      std::string result = std::to_string(problem.capacity) + ":";
-      for (const auto& [weight, profit] : problem.items) {
-        result += " " + std::to_string(weight) + "/" + std::to_string(profit);
-      }
-      return result;
-    } catch (const UsageError& error) {
-      return error.what();
+// "capacity: weight/profit ...", or the error.
+std::string outcome(const std::string& text, const std::string& columns = "auto") {
+  const File file = File::scratch();
+  file.write(text);
+  try {
+    const knapsack::Problem problem = knapsack::read_problem(file.shared_path(), "in", columns);
+    std::string result = std::to_string(problem.capacity) + ":";
+    for (const auto& [weight, profit] : problem.items) {
+      result += " " + std::to_string(weight) + "/" + std::to_string(profit);
     }
+    return result;
+  } catch (const UsageError& error) {
+    return error.what();
   }
-};
+}
 
 const std::string three_items = "10: 4/5 6/7 8/9";
 
 }  // namespace
 
-BOOST_FIXTURE_TEST_SUITE(knapsack_reader, ReaderSandbox)
+BOOST_AUTO_TEST_SUITE(knapsack_reader)
 
 BOOST_AUTO_TEST_CASE(reads_the_three_formats) {
   BOOST_TEST(outcome("3 10\n4 5\n6 7\n8 9\n") == three_items);

@@ -74,8 +74,8 @@ Trial around(Random& random, std::int64_t size, int profit_shift) {
 
 std::vector<Trial> large_trials(Random& random) {
   std::vector<Trial> trials = {
-      generated("strong", 20000, 30000, 100), generated("strong", 4000, 1200000, 1000),
-      generated("uncorrelated", 40, 1 << 25, 1 << 22), mixed(random, 200, 21, 20)};
+      generated("strong", 20000, 30000, 100), generated("strong", 2000, 600000, 1000),
+      generated("uncorrelated", 20, 1 << 24, 1 << 22), mixed(random, 200, 21, 20)};
   for (Trial& trial : trials) trial.random_parameters = false;
   return trials;
 }

@@ -20,7 +20,7 @@ struct Band {
 
 // Takes one table through some items.
 struct Step {
-  Band before;  // an offset of -1 stands for the row of zeros
+  Band before;
   Band after;
   int first_item;  // in LevelPlan::items
   int items;
@@ -57,9 +57,10 @@ class LevelPlan {
   std::vector<Band> last_rows;  // left and right for each part
   std::uint64_t cells = 0;      // that the steps compute, without their halos
 
-  // Each half of each part alternates between two rows.
+  // The first cell must hold zero: it is the row that every table starts from. After it, each half
+  // of each part has two rows to alternate between.
   static std::size_t storage_cells(const Knapsack::Shape& shape) {
-    return shape.all_fit ? 0 : 4 * (shape.row_cells() + shape.items / 2);
+    return shape.all_fit ? 0 : 1 + 4 * (shape.row_cells() + shape.items / 2);
   }
 
   // No part's items may fit together.
@@ -73,7 +74,7 @@ class LevelPlan {
     for (Round& round : rounds_) {
       for (std::vector<Step>& kind : round) kind.clear();
     }
-    std::int64_t offset = 0;
+    std::int64_t offset = 1;
     for (const Part& part : parts) {
       const std::int64_t excess = usable_weight(part.items, part.capacity) - part.capacity;
       for (const Items half : {part.left_items(), part.right_items()}) {
@@ -100,7 +101,7 @@ class LevelPlan {
         if (item.weight <= capacity && is_heavy(item) == heavy) items.push_back(item);
       }
     }
-    Band band{-1, 0, 0};
+    Band band{0, 0, 0};
     std::int64_t weight_so_far = 0;
     // A table without items still gets one step, which writes its zeros.
     for (std::size_t round = 0; round == 0 || next < items.size(); ++round) {

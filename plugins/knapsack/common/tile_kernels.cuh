@@ -30,14 +30,23 @@ __device__ inline Step step_of_block(const Step* steps, int count) {
   return steps[found];
 }
 
-// A negative capacity reads as the lowest number, which all profits together cannot lift to zero.
-// So no kernel has to ask whether an item fits.
+// Reads a row through its band.
 template <class Cell>
-__device__ Cell read_cell(const Cell* rows, const Band& band, int at) {
-  Cell value = at < 0 ? std::numeric_limits<Cell>::min() : 0;
-  if (at >= band.low && band.offset >= 0) value = __ldg(rows + band.offset + min(at, band.high));
-  return value;
-}
+struct BandReader {
+  const Cell* row;
+  int low;
+  int high;
+
+  __device__ BandReader(const Cell* rows, const Band& band)
+      : row(rows + band.offset), low(band.low), high(band.high) {}
+
+  __device__ Cell operator[](int at) const { return __ldg(row + max(min(at, high), low)); }
+};
+
+// The cell of a negative capacity. All profits together cannot lift it to zero, so an item that
+// does not fit is never taken.
+template <class Cell>
+constexpr Cell impossible = std::numeric_limits<Cell>::min();
 
 // A cell after two more items, from the cells that lie 0, a, b and a + b below it.
 template <class Cell>
@@ -58,11 +67,15 @@ __global__ void __launch_bounds__(heavy_threads)
   const auto b = NarrowItem<Cell>::of(items, step, 1);
   const int first =
       step.after.low + (blockIdx.x - step.first_block) * step.tile_cells + threadIdx.x;
+  const BandReader row(rows, step.before);
+  const auto before = [&](int at) {
+    const Cell value = row[at];
+    return at < 0 ? impossible<Cell> : value;
+  };
   Cell best[cells_per_thread];
 #pragma unroll
   for (int cell = 0; cell < cells_per_thread; ++cell) {
     const int at = first + cell * heavy_threads;
-    const auto before = [&](int source) { return read_cell(rows, step.before, source); };
     best[cell] = add_pair(before(at), before(at - a.weight), before(at - b.weight),
                           before(at - a.weight - b.weight), a, b);
   }
@@ -118,9 +131,13 @@ __global__ void __launch_bounds__(light_threads, 1)
   Cell own[register_cells<Cell> / light_threads];
   int live = tile_cells + step.halo;
   const auto loaded_item = NarrowItem<Cell>::of(items, step, threadIdx.x);
-  for_own_cells<Cell>(live, [&](int cell, int offset) {
-    own[cell] = read_cell(rows, step.before, top - first - offset);
-  });
+  const BandReader row(rows, step.before);
+  for_own_cells<Cell>(live, [&](int cell, int offset) { own[cell] = row[top - first - offset]; });
+  if (live > top + 1) {
+    for_own_cells<Cell>(live, [&](int cell, int offset) {
+      if (offset > top - first) own[cell] = impossible<Cell>;
+    });
+  }
   own_items[threadIdx.x] = loaded_item;
 
   // Two items at a time need as many accesses as one at a time, and half the barriers.
