@@ -38,7 +38,10 @@ struct BandReader {
   int high;
 
   __device__ BandReader(const Cell* rows, const Band& band)
-      : row(rows + band.offset), low(band.low), high(band.high) {}
+      : row(rows + band.offset), low(band.low), high(band.high) {
+    // Keeps the compiler from adding the offset again, in 64 bits, for every cell.
+    asm("" : "+l"(row));
+  }
 
   __device__ Cell operator[](int at) const { return __ldg(row + max(min(at, high), low)); }
 };
