@@ -2,12 +2,13 @@
 name: knapsack-heavy
 workload: knapsack
 input: {generate: strong, items: 100, maxWeight: 1600000, capacity: 20000000}
-measure: {samples: 3}
+measure: {samples: 6}
 cases:
-  - algorithm: knapAlgo
-    depth: [4, 5, 6, 7]
-  - algorithm: [knapAlgoOptSmallN, knapAlgoOpt2, tiled]
+  - algorithm: [knapAlgo, knapAlgoOptSmallN, knapAlgoOpt2]
+    depth: [5, 6, 7]
+  - algorithm: tiled
 table:
+  title: Each at its best depth
   rows: algorithm
   baseline: knapAlgo
   value: [depth, kernel, {vs knapAlgo: speedup}]

@@ -2,11 +2,11 @@
 name: knapsack-tiled
 workload: knapsack
 input: {generate: uncorrelated, items: 10000, maxWeight: 1000, capacity: 4000000}
-measure: {samples: 6}
+measure: {samples: 10}
 cases:
   - algorithm: tiled
     trim: [true, false]
-    halo: [4k, 8k, 10k, 12k, 16k]
+    halo: [4k, 8k, 12k, 16k]
 table:
   rows: [trim, halo]
   value:

@@ -62,4 +62,4 @@ HISTOFW_PLUGIN(WithNarrowestCells<RowByRow>,
                {.name = "knapAlgo",
                 .summary = "One launch a row, and the host beyond a depth",
                 .placement = Placement::hybrid,
-                .parameters = {depth_parameter(9)}})
+                .parameters = {depth_parameter(7)}})

@@ -13,4 +13,4 @@ HISTOFW_PLUGIN(WithNarrowestCells<SlicedSolver>,
                {.name = "knapAlgoOpt2",
                 .summary = "The one-launch kernel on batches of items, for any number of them",
                 .placement = Placement::hybrid,
-                .parameters = {depth_parameter(9), boundary_bytes_parameter(256 << 20)}})
+                .parameters = {depth_parameter(8), boundary_bytes_parameter(256 << 20)}})

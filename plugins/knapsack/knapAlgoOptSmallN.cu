@@ -35,5 +35,5 @@ HISTOFW_PLUGIN(WithNarrowestCells<OneLaunch>,
                {.name = "knapAlgoOptSmallN",
                 .summary = "One launch a table, with blocks that pass on boundary cells",
                 .placement = Placement::hybrid,
-                .parameters = {depth_parameter(9),
+                .parameters = {depth_parameter(8),
                                boundary_bytes_parameter(std::int64_t{4} << 30)}})

@@ -4,8 +4,8 @@
 // - All tables at one depth share their launches, so the GPU stays full down to single items.
 // - Only the band of each row that can affect the answer is computed (common/level_plan.hpp).
 //
-// A cell costs two accesses to shared memory, whose bandwidth bounds the speed. Items too heavy for
-// a tile's halo go through global memory two at a time, and are bound by that.
+// A cell costs up to two accesses to shared memory, whose bandwidth bounds the speed. Items too
+// heavy for a tile's halo go through global memory two at a time, and are bound by that.
 #include <histofw/cuda.cuh>
 #include <histofw/knapsack.hpp>
 
@@ -24,6 +24,7 @@ class Tiled final : public Halving {
   void initialize(const Shape& shape, const Parameters& parameters, Context& context) override {
     Halving::initialize(shape, parameters, context);
     choose_limits(parameters, context.devices().front().id);
+    allow_early_start();
     rows_ = DeviceBuffer<Cell>(LevelPlan::storage_cells(shape));
     rows_.zero(context.stream());
     device_items_ = DeviceBuffer<Item>(shape.items);
@@ -62,6 +63,15 @@ class Tiled final : public Halving {
     limits_.trim = parameters.boolean("trim");
   }
 
+  // Code built for Hopper waits for the launch before it by itself, so that its own start overlaps.
+  void allow_early_start() {
+    cudaFuncAttributes kernel{};
+    check(cudaFuncGetAttributes(&kernel, add_light_items<Cell>));
+    if (kernel.ptxVersion < 90) return;
+    early_start_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early_start_.val.programmaticStreamSerializationAllowed = 1;
+  }
+
   void fill_tables(Context& context) {
     const auto section = context.section("fill", plan_.cells);
     const cudaStream_t stream = context.stream();
@@ -73,8 +83,14 @@ class Tiled final : public Halving {
         add_heavy_items<<<launch.blocks, heavy_threads, 0, stream>>>(
             steps, launch.steps, device_items_.data(), rows_.data());
       } else {
-        add_light_items<<<launch.blocks, light_threads, shared_bytes_, stream>>>(
-            steps, launch.steps, device_items_.data(), rows_.data());
+        const cudaLaunchConfig_t config{dim3(launch.blocks),
+                                        dim3(light_threads),
+                                        static_cast<std::size_t>(shared_bytes_),
+                                        stream,
+                                        &early_start_,
+                                        1};
+        check(cudaLaunchKernelEx(&config, add_light_items<Cell>, steps, launch.steps,
+                                 device_items_.data(), rows_.data()));
       }
     }
   }
@@ -100,6 +116,7 @@ class Tiled final : public Halving {
 
   PlanLimits limits_{};
   int shared_bytes_ = 0;
+  cudaLaunchAttribute early_start_{};  // ignored while it is zero
   LevelPlan plan_;
   DeviceBuffer<Cell> rows_;
   DeviceBuffer<Item> device_items_;
@@ -114,6 +131,6 @@ HISTOFW_PLUGIN(WithNarrowestCells<Tiled>,
                 .summary = "Many items a launch on tiles in registers, a whole level at a time",
                 .placement = Placement::hybrid,
                 .parameters = {
-                    Parameter::integer("halo", 10 << 10, 0, 24 << 10,
+                    Parameter::integer("halo", 12 << 10, 0, 24 << 10,
                                        "Weight of the items that a tile takes in one launch"),
                     Parameter::boolean("trim", true, "Skip cells that cannot affect the answer")}})

@@ -44,9 +44,8 @@ BOOST_AUTO_TEST_CASE(reads_the_three_formats) {
 
 BOOST_AUTO_TEST_CASE(reads_files_as_people_save_them) {
   for (const char* text :
-       {"\xEF\xBB\xBF"
-        "3,10\r\n4,5\r\n6,7\r\n8,9",
-        "\n3\t10\r\r4\t5\r6\t7  \r 8\t+9\r\r", "3;10;\n;;\n\"4\";\"5\";\n6;7;\n8;9;\n",
+       {"\uFEFF3,10\r\n4,5\r\n6,7\r\n8,9", "\n3\t10\r\r4\t5\r6\t7  \r 8\t+9\r\r",
+        "3;10;\n;;\n\"4\";\"5\";\n6;7;\n8;9;\n",
         "My first knapsack\nN C\n3 10\n# all of them\n4 5 # light\n6 7\n8 9\n",
         "3 10\nProfit,Weight\n5,4\n7,6\n9,8\n", "values weights\n3 10\n5 4\n7 6\n9 8\n1 1 0\n",
         "3\nid w p\n1 4 5\n2 6 7\n3 8 9\n10\n"}) {

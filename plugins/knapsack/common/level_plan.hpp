@@ -66,6 +66,7 @@ class LevelPlan {
   // No part's items may fit together.
   void make(std::span<const Part> parts, const PlanLimits& limits) {
     limits_ = limits;
+    unpaired_.resize(limits.halo / 2 + 1);
     items.clear();
     steps.clear();
     launches.clear();
@@ -92,27 +93,47 @@ class LevelPlan {
 
   bool is_heavy(const Item& item) const { return item.weight > limits_.halo / 2; }
 
+  // Pairs of light items of one weight, then the other light ones, then the heavy ones.
+  void append_in_order(Items half, std::int64_t capacity) {
+    const auto is_light = [&](const Item& item) {
+      return item.weight <= capacity && !is_heavy(item);
+    };
+    for (const Item& item : half) {
+      if (!is_light(item)) continue;
+      const Item*& partner = unpaired_[item.weight];
+      if (partner) items.insert(items.end(), {*partner, item});
+      partner = partner ? nullptr : &item;
+    }
+    for (const Item& item : half) {
+      if (!is_light(item) || unpaired_[item.weight] != &item) continue;
+      items.push_back(item);
+      unpaired_[item.weight] = nullptr;
+    }
+    for (const Item& item : half) {
+      if (item.weight <= capacity && is_heavy(item)) items.push_back(item);
+    }
+  }
+
   // After items that weigh w together, the row is flat above w. Below w - excess it is of no use:
   // all the other items of the part could not fill the capacity from there.
   void add_table(Items half, std::int64_t capacity, std::int64_t excess, std::int64_t offset) {
     std::size_t next = items.size();
-    for (const bool heavy : {false, true}) {
-      for (const Item& item : half) {
-        if (item.weight <= capacity && is_heavy(item) == heavy) items.push_back(item);
-      }
-    }
+    append_in_order(half, capacity);
     Band band{0, 0, 0};
     std::int64_t weight_so_far = 0;
     // A table without items still gets one step, which writes its zeros.
     for (std::size_t round = 0; round == 0 || next < items.size(); ++round) {
       const bool heavy = next < items.size() && is_heavy(items[next]);
       const std::size_t first = next;
-      const std::size_t end =
-          std::min(items.size(), first + (heavy ? limits_.heavy_items : limits_.light_items));
+      const std::size_t most = heavy ? limits_.heavy_items : limits_.light_items;
       std::int64_t weight = 0;
-      while (next < end && is_heavy(items[next]) == heavy &&
-             (heavy || weight + items[next].weight <= limits_.halo)) {
-        weight += items[next++].weight;
+      while (next < items.size() && next - first < most && is_heavy(items[next]) == heavy) {
+        // The kernels add two items at a time, and two light ones always fit in a halo.
+        const bool is_pair = next + 1 < items.size() && is_heavy(items[next + 1]) == heavy;
+        const std::int64_t more = items[next].weight + (is_pair ? items[next + 1].weight : 0);
+        if (!heavy && weight + more > limits_.halo) break;
+        weight += more;
+        next += is_pair ? 2 : 1;
       }
       weight_so_far += weight;
       Band after{offset + static_cast<int>(round % 2) * (capacity + 1), 0,
@@ -164,6 +185,7 @@ class LevelPlan {
 
   PlanLimits limits_{};
   std::vector<Round> rounds_;
+  std::vector<const Item*> unpaired_;  // by weight; all null between tables
 };
 
 }  // namespace histofw

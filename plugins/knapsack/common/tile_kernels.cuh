@@ -43,7 +43,7 @@ struct BandReader {
     asm("" : "+l"(row));
   }
 
-  __device__ Cell operator[](int at) const { return __ldg(row + max(min(at, high), low)); }
+  __device__ Cell operator[](int at) const { return __ldcg(row + max(min(at, high), low)); }
 };
 
 // The cell of a negative capacity. All profits together cannot lift it to zero, so an item that
@@ -134,6 +134,11 @@ __global__ void __launch_bounds__(light_threads, 1)
   Cell own[register_cells<Cell> / light_threads];
   int live = tile_cells + step.halo;
   const auto loaded_item = NarrowItem<Cell>::of(items, step, threadIdx.x);
+#if __CUDA_ARCH__ >= 900
+  // The launch before this one may still be running, and has to end before the rows are touched.
+  cudaTriggerProgrammaticLaunchCompletion();
+  cudaGridDependencySynchronize();
+#endif
   const BandReader row(rows, step.before);
   for_own_cells<Cell>(live, [&](int cell, int offset) { own[cell] = row[top - first - offset]; });
   if (live > top + 1) {
@@ -143,17 +148,25 @@ __global__ void __launch_bounds__(light_threads, 1)
   }
   own_items[threadIdx.x] = loaded_item;
 
-  // Two items at a time need as many accesses as one at a time, and half the barriers.
+  // Two items at a time need as many accesses as one at a time, and half the barriers. Two of one
+  // weight share a load.
   for (int item = 0; item < step.items; item += 2) {
     for_own_cells<Cell>(live, [&](int cell, int offset) { copy[offset] = own[cell]; });
     __syncthreads();
     const NarrowItem<Cell> a = own_items[item];
     const NarrowItem<Cell> b = own_items[item + 1];
     live -= a.weight + b.weight;
-    for_own_cells<Cell>(live, [&](int cell, int offset) {
-      own[cell] = add_pair(own[cell], copy[a.weight + offset], copy[b.weight + offset],
-                           copy[a.weight + b.weight + offset], a, b);
-    });
+    if (a.weight == b.weight) {
+      for_own_cells<Cell>(live, [&](int cell, int offset) {
+        const Cell below = copy[a.weight + offset];
+        own[cell] = add_pair(own[cell], below, below, copy[2 * a.weight + offset], a, b);
+      });
+    } else {
+      for_own_cells<Cell>(live, [&](int cell, int offset) {
+        own[cell] = add_pair(own[cell], copy[a.weight + offset], copy[b.weight + offset],
+                             copy[a.weight + b.weight + offset], a, b);
+      });
+    }
     __syncthreads();
   }
 
