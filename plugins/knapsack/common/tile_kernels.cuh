@@ -43,7 +43,7 @@ struct BandReader {
     asm("" : "+l"(row));
   }
 
-  __device__ Cell operator[](int at) const { return __ldcg(row + max(min(at, high), low)); }
+  __device__ const Cell* address(int at) const { return row + max(min(at, high), low); }
 };
 
 // The cell of a negative capacity. All profits together cannot lift it to zero, so an item that
@@ -72,7 +72,7 @@ __global__ void __launch_bounds__(heavy_threads)
       step.after.low + (blockIdx.x - step.first_block) * step.tile_cells + threadIdx.x;
   const BandReader row(rows, step.before);
   const auto before = [&](int at) {
-    const Cell value = row[at];
+    const Cell value = __ldg(row.address(at));
     return at < 0 ? impossible<Cell> : value;
   };
   Cell best[cells_per_thread];
@@ -136,11 +136,13 @@ __global__ void __launch_bounds__(light_threads, 1)
   const auto loaded_item = NarrowItem<Cell>::of(items, step, threadIdx.x);
 #if __CUDA_ARCH__ >= 900
   // The launch before this one may still be running, and has to end before the rows are touched.
+  // So they are not read-only for this kernel, and __ldg may not be used.
   cudaTriggerProgrammaticLaunchCompletion();
   cudaGridDependencySynchronize();
 #endif
   const BandReader row(rows, step.before);
-  for_own_cells<Cell>(live, [&](int cell, int offset) { own[cell] = row[top - first - offset]; });
+  for_own_cells<Cell>(
+      live, [&](int cell, int offset) { own[cell] = __ldcg(row.address(top - first - offset)); });
   if (live > top + 1) {
     for_own_cells<Cell>(live, [&](int cell, int offset) {
       if (offset > top - first) own[cell] = impossible<Cell>;
