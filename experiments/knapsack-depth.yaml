@@ -2,7 +2,7 @@
 name: knapsack-depth
 workload: knapsack
 input: {generate: uncorrelated, items: 10000, maxWeight: 1000, capacity: 4000000}
-measure: {samples: 3}
+measure: {samples: 2}
 cases:
   - algorithm: [knapAlgo, knapAlgoOpt2]
     depth: [4, 5, 6, 7, 8, 9, 10, 11, 12]
