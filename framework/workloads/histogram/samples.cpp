@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
 #include <limits>
 
 #include "support/errors.hpp"
 #include "support/file.hpp"
 #include "support/parallel.hpp"
 #include "support/random.hpp"
+#include "support/read_repeated.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
 
@@ -21,26 +21,6 @@ static_assert(std::endian::native == std::endian::little, "sample files are read
 
 // Generators draw one random stream a piece, so this size is part of what a seed means.
 constexpr std::uint64_t samples_per_piece = 1 << 21;
-
-void read_repeated(const File& file, std::uint64_t repeats, std::span<std::uint8_t> target) {
-  if (target.empty()) return;
-  const std::uint64_t period = target.size() / repeats;
-  for_each_piece(period, samples_per_piece, [&](std::uint64_t begin, std::uint64_t end) {
-    file.read_exactly(begin, target.subspan(begin, end - begin));
-  });
-  // A short file is doubled first, so that the copies below are long ones.
-  std::uint64_t filled = period;
-  for (; filled < 65536 && 2 * filled <= target.size(); filled *= 2) {
-    std::memcpy(target.data() + filled, target.data(), filled);
-  }
-  for_each_piece(target.size(), samples_per_piece, [&](std::uint64_t begin, std::uint64_t end) {
-    for (std::uint64_t at = std::max(begin, filled); at < end;) {
-      const std::uint64_t count = std::min(end - at, filled - at % filled);
-      std::memcpy(target.data() + at, target.data() + at % filled, count);
-      at += count;
-    }
-  });
-}
 
 template <class Sample, class Draw>
 void fill_with_draws(std::span<Sample> samples, std::uint64_t seed, const Draw& draw) {
