@@ -31,13 +31,16 @@ RunTime time_run(HostContext& context, RunMethod& method, const std::function<vo
   if (timer) timer->start(method.gated);
   const Stopwatch watch;
   body();
-  if (!timer) return {watch.ms(), 0};
+  const double queueing_ms = watch.ms();
+  if (!timer) return {queueing_ms, 0};
   timer->stop();
   timer->synchronize();
   const double wall_ms = watch.ms();
-  // A run that waits for the GPU, or queues for long, only loses time at the gate. One expiry alone
-  // may be the loading of a kernel.
-  method.gate_expiries = timer->gate_expired() ? method.gate_expiries + 1 : 0;
+  // A run that waits for the GPU, or queues many launches, only loses time at the gate: the GPU
+  // would have been at work meanwhile. One slow call alone may be the loading of a kernel.
+  constexpr double few_launches_ms = 0.02;
+  const bool was_held_up = timer->gate_expired() || queueing_ms > few_launches_ms;
+  method.gate_expiries = was_held_up ? method.gate_expiries + 1 : 0;
   if (method.gate_expiries == 3) method.gated = false;
   return {wall_ms, timer->elapsed_ms()};
 }
