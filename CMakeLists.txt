@@ -5,6 +5,7 @@ project(histofw VERSION 1.0.0 LANGUAGES CXX
 # Each has a folder in framework/workloads and one in plugins. The first is the default.
 set(HISTOFW_WORKLOADS
     histogram
+    shift
 )
 
 option(HISTOFW_TESTS "Build the tests" ON)
