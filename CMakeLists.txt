@@ -6,6 +6,7 @@ project(histofw VERSION 1.0.0 LANGUAGES CXX
 set(HISTOFW_WORKLOADS
     histogram
     shift
+    pagerank
 )
 
 option(HISTOFW_TESTS "Build the tests" ON)

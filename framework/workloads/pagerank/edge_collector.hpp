@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "support/host_buffer.hpp"
+#include "workloads/pagerank/graph.hpp"
+
+namespace histofw::pagerank {
+
+// Turns edges between any 64-bit ids into edges between nodes numbered from 0, in memory that
+// follows the number of distinct ids and not their size.
+class EdgeCollector {
+ public:
+  void add(std::uint64_t source_id, std::uint64_t target_id);
+  // Numbers the nodes in the order of their ids. Call it once, last.
+  void finish(std::vector<Edge>& edges, std::vector<std::uint64_t>& ids);
+
+ private:
+  struct Entry {
+    std::uint64_t id;
+    std::uint64_t arrival;  // 1 for the first id seen; 0 in a free entry
+  };
+
+  std::size_t home_of(std::uint64_t id) const;
+  Entry& entry_for(std::uint64_t id) const;
+  void grow_table();
+  void look_up_waiting();
+
+  int table_bits_ = 10;
+  HostBuffer table_{sizeof(Entry) << table_bits_};  // a hash table with linear probing
+  std::uint64_t distinct_ = 0;
+  // Edges wait here while their entries are on the way into the cache.
+  std::vector<std::array<std::uint64_t, 2>> waiting_;
+  std::vector<Edge> edges_;  // between arrivals
+};
+
+}  // namespace histofw::pagerank
