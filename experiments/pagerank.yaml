@@ -1,8 +1,9 @@
-# The GPU plugins side by side, on 2^22 nodes with 16 edges each. cuSPARSE also gets each graph
-# with its nodes renumbered by out-degree, free of charge.
+# The GPU plugins side by side, on 2^22 nodes with 16 edges each. cuSPARSE also gets the skewed
+# graph with its nodes renumbered by out-degree, free of charge.
 name: pagerank
 workload: pagerank
 input: {generate: [rmat, uniform], nodes: 4M, degree: 16, renumber: [false, true]}
+exclude: [{generate: uniform, renumber: true}]
 measure: {samples: 6}
 cases:
   - algorithm: thread_per_node
