@@ -94,6 +94,17 @@ BOOST_AUTO_TEST_CASE(random_edges_come_back_whatever_the_size_of_their_ids) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_long_file_keeps_every_edge_and_its_line_numbers) {
+  std::string text;
+  std::string expected;
+  for (int node = 0; node < 140000; ++node) {
+    text += std::to_string(node + 1) + " " + std::to_string(node) + "\n";
+    expected += std::to_string(node + 1) + ">" + std::to_string(node) + " ";
+  }
+  BOOST_TEST((edges_of(graph_of(text)) == expected));
+  BOOST_TEST(contains(usage_error_of([&] { graph_of(text + "x y"); }), "g:140001: 'x'"));
+}
+
 BOOST_AUTO_TEST_CASE(a_mutated_file_gives_a_sound_graph_or_one_line) {
   const std::vector<std::string> seeds = {
       "# c\nsource,target,w\n1,2,0.5\n\"2\",30000000000,1\n3 1\n",

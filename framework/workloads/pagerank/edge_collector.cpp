@@ -8,15 +8,18 @@
 namespace histofw::pagerank {
 
 void EdgeCollector::add(std::uint64_t source_id, std::uint64_t target_id) {
-  constexpr std::size_t batch = 64;
-  __builtin_prefetch(&table_.as<Entry>()[home_of(source_id)]);
-  __builtin_prefetch(&table_.as<Entry>()[home_of(target_id)]);
+  constexpr std::size_t batch_size = 1 << 16;
   waiting_.push_back({source_id, target_id});
-  if (waiting_.size() == batch) look_up_waiting();
+  if (waiting_.size() < batch_size) return;
+  if (look_up_.valid()) look_up_.get();
+  look_up_ = std::async(std::launch::async,
+                        [this, batch = std::exchange(waiting_, {})] { look_up(batch); });
+  waiting_.reserve(batch_size);
 }
 
 void EdgeCollector::finish(std::vector<Edge>& edges, std::vector<std::uint64_t>& ids) {
-  look_up_waiting();
+  if (look_up_.valid()) look_up_.get();
+  look_up(waiting_);
   Entry* const first = table_.as<Entry>().data();
   Entry* const last = std::remove_if(first, first + table_.as<Entry>().size(),
                                      [](const Entry& entry) { return entry.arrival == 0; });
@@ -61,17 +64,20 @@ void EdgeCollector::grow_table() {
   }
 }
 
-void EdgeCollector::look_up_waiting() {
-  if (3 * distinct_ > 2 * table_.as<Entry>().size()) grow_table();
+void EdgeCollector::look_up(const Batch& batch) {
+  constexpr std::size_t prefetch_distance = 16;
   const auto arrival_of = [&](std::uint64_t id) {
     Entry& entry = entry_for(id);
     if (entry.arrival == 0) entry = {id, ++distinct_};
     return static_cast<std::uint32_t>(entry.arrival);
   };
-  for (const auto& [source, target] : waiting_) {
-    edges_.push_back({arrival_of(source), arrival_of(target)});
+  for (std::size_t at = 0; at < batch.size(); ++at) {
+    if (3 * distinct_ > 2 * table_.as<Entry>().size()) grow_table();
+    for (const std::uint64_t id : batch[std::min(at + prefetch_distance, batch.size() - 1)]) {
+      __builtin_prefetch(&table_.as<Entry>()[home_of(id)]);
+    }
+    edges_.push_back({arrival_of(batch[at][0]), arrival_of(batch[at][1])});
   }
-  waiting_.clear();
 }
 
 }  // namespace histofw::pagerank

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <future>
 #include <vector>
 
 #include "support/host_buffer.hpp"
@@ -18,6 +19,8 @@ class EdgeCollector {
   void finish(std::vector<Edge>& edges, std::vector<std::uint64_t>& ids);
 
  private:
+  using Batch = std::vector<std::array<std::uint64_t, 2>>;
+
   struct Entry {
     std::uint64_t id;
     std::uint64_t arrival;  // 1 for the first id seen; 0 in a free entry
@@ -26,14 +29,15 @@ class EdgeCollector {
   std::size_t home_of(std::uint64_t id) const;
   Entry& entry_for(std::uint64_t id) const;
   void grow_table();
-  void look_up_waiting();
+  void look_up(const Batch& batch);
 
   int table_bits_ = 10;
   HostBuffer table_{sizeof(Entry) << table_bits_};  // a hash table with linear probing
   std::uint64_t distinct_ = 0;
-  // Edges wait here while their entries are on the way into the cache.
-  std::vector<std::array<std::uint64_t, 2>> waiting_;
   std::vector<Edge> edges_;  // between arrivals
+  // Another thread looks up one batch while the caller reads the next.
+  Batch waiting_;
+  std::future<void> look_up_;  // last, so that it ends before the rest is destroyed
 };
 
 }  // namespace histofw::pagerank

@@ -37,7 +37,8 @@ class Fields {
       while (at < end && (is_quoted ? *at != '"' : !ends_field(*at))) ++at;
       const char* last = at;
       while (last > digits_end && is_blank(last[-1])) --last;
-      fields_[index] = {first, last, number, last > first && last == digits_end};
+      fields_[index] = {first, last, number,
+                        last > first && last == digits_end && fits_64_bits({first, last})};
       if (last > first) count_ = index + 1;
 
       if (is_quoted && at < end) ++at;
@@ -57,22 +58,22 @@ class Fields {
 
   // Nothing unless the field is all digits and fits.
   std::optional<std::uint64_t> whole(std::size_t index) const {
-    constexpr std::string_view largest = "18446744073709551615";
-    if (index >= count_ || !fields_[index].is_digits) return std::nullopt;
-    std::string_view digits = (*this)[index];
-    while (digits.size() > largest.size() && digits.front() == '0') digits.remove_prefix(1);
-    if (digits.size() > largest.size() || (digits.size() == largest.size() && digits > largest)) {
-      return std::nullopt;
-    }
+    if (index >= count_ || !fields_[index].is_whole) return std::nullopt;
     return fields_[index].number;
   }
 
  private:
+  static bool fits_64_bits(std::string_view digits) {
+    constexpr std::string_view largest = "18446744073709551615";
+    while (digits.size() > largest.size() && digits.front() == '0') digits.remove_prefix(1);
+    return digits.size() < largest.size() || (digits.size() == largest.size() && digits <= largest);
+  }
+
   struct Field {
     const char* first;
     const char* last;
-    std::uint64_t number;  // modulo 2^64
-    bool is_digits;
+    std::uint64_t number;
+    bool is_whole;
   };
 
   std::array<Field, 6> fields_;  // later ones are never needed
