@@ -1,6 +1,7 @@
 #include "cli/case_flags.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

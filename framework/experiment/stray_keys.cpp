@@ -1,6 +1,7 @@
 #include "experiment/stray_keys.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "runner/conformance.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
