@@ -28,8 +28,4 @@ if(HISTOFW_TESTS)
   add_subdirectory(tests)
 endif()
 
-# The build folder is laid out like an installation, so that programs find their files in both.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/histofw)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/experiments ${PROJECT_BINARY_DIR}/share/histofw/experiments
-     SYMBOLIC)
-install(DIRECTORY experiments DESTINATION share/histofw COMPONENT main)
+include(cmake/packaging.cmake)

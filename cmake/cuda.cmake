@@ -41,6 +41,6 @@ elseif(HISTOFW_CUDA STREQUAL "AUTO")
     message(STATUS "No CUDA toolkit of version 12 or later: building the CPU plugins only")
   endif()
 elseif(HISTOFW_CUDA)
-  message(FATAL_ERROR "HISTOFW_CUDA is ON, but there is no CUDA toolkit of version 12 or later. "
+  message(FATAL_ERROR "GPU plugins need a CUDA toolkit of version 12 or later, and there is none. "
                       "Install one, or set CMAKE_CUDA_COMPILER to its nvcc.")
 endif()

@@ -12,7 +12,7 @@ function(add_test_program name)
   target_link_libraries(${name} PRIVATE histofw_test_support)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec
                         UNITY_BUILD_MODE GROUP)
-  install(TARGETS ${name} DESTINATION libexec COMPONENT tests)
+  install(TARGETS ${name} DESTINATION libexec COMPONENT tests EXCLUDE_FROM_ALL)
 endfunction()
 
 # FOLDER/NAME_test.cpp holds the Boost.Test suite FOLDER_NAME, and becomes the CTest test of that
@@ -52,4 +52,16 @@ foreach(source IN LISTS faulty_plugins)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
   add_bundled_plugin(lib/histofw/test-plugins/${folder} tests ${source})
+endforeach()
+
+file(GLOB released_plugins CONFIGURE_DEPENDS compatibility/*/*.cpp compatibility/*/*.cu)
+foreach(source IN LISTS released_plugins)
+  add_bundled_plugin(lib/histofw/test-plugins/compatibility tests ${source})
+endforeach()
+
+foreach(workload IN LISTS HISTOFW_WORKLOADS)
+  set(from ${PROJECT_SOURCE_DIR}/templates/${workload})
+  set(to lib/histofw/test-plugins/templates/${workload})
+  add_bundled_plugin(${to}_cpu tests ${from}/cpu/my_plugin.cpp)
+  add_bundled_plugin(${to}_gpu tests ${from}/gpu/my_plugin.cu)
 endforeach()

@@ -7,6 +7,7 @@
 
 #include "experiment/yaml_reader.hpp"
 #include "runner/discovery.hpp"
+#include "runner/installation.hpp"
 #include "support/errors.hpp"
 #include "support/notes.hpp"
 #include "support/text.hpp"
@@ -88,6 +89,20 @@ Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_fla
   return overrides;
 }
 
+// A bare name that is no file here may be one of the experiments that come with histofw.
+std::optional<std::filesystem::path> experiment_file(const ParsedFlags& flags) {
+  namespace fs = std::filesystem;
+  const std::optional<fs::path> given = flags.get("experiment");
+  std::error_code unreadable;
+  if (!given || given->has_parent_path()) return given;
+  if (fs::exists(*given, unreadable) && !fs::is_directory(*given, unreadable)) return given;
+  fs::path installed = shared_files() / "experiments" / *given;
+  if (installed.extension() != ".yaml") installed += ".yaml";
+  if (!fs::exists(installed, unreadable)) return given;
+  print_note("note: using " + printable(installed.string()));
+  return installed;
+}
+
 }  // namespace
 
 Flag plugin_path_flag() {
@@ -96,7 +111,7 @@ Flag plugin_path_flag() {
 
 std::vector<Flag> selection_flags() {
   return {
-      {"experiment", Flag::Kind::value, "FILE", "Run the cases of a YAML file"},
+      {"experiment", Flag::Kind::value, "FILE", "A YAML file of cases, or a built-in one: quick"},
       {"set", Flag::Kind::repeatable, "KEY=VALUE",
        "Override a key; VALUE may be a list, as [1, 2]"},
       {"workload", Flag::Kind::value, "NAME",
@@ -137,7 +152,7 @@ std::vector<Flag> input_flags(const Workload& workload) {
 CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>& own_flags)
     : catalog(discover_plugins(peek_flag(arguments, "pluginPath"))),
       flags(parse_flags(arguments, all_case_flags(own_flags, catalog, arguments))) {
-  const std::optional<std::filesystem::path> file = flags.get("experiment");
+  const std::optional<std::filesystem::path> file = experiment_file(flags);
   experiment =
       expand_experiment(file ? read_yaml_file(*file) : nullptr, file ? file->parent_path() : "",
                         overrides_from(flags, own_flags), catalog);

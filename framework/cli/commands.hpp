@@ -20,6 +20,8 @@ struct Command {
 Command run_command();
 Command list_command();
 Command limits_command();
+Command new_command();
+Command check_command();
 
 // Each workload with its input flags, and each of its plugins with its parameters.
 std::string format_catalog(const Catalog& catalog);

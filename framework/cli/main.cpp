@@ -22,6 +22,8 @@ std::vector<Command> named_commands() {
   return {
       list_command(),
       limits_command(),
+      new_command(),
+      check_command(),
   };
 }
 

@@ -1,0 +1,10 @@
+# my_plugin beside balanced, the best built-in plugin for the GPU.
+name: "my_plugin"
+workload: pagerank
+input: {generate: [uniform, rmat], nodes: 1M}
+measure: {timeBudget: 500ms}
+cases:
+  - algorithm: balanced
+  - algorithm: "my_plugin"
+table:
+  baseline: balanced

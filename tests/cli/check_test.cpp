@@ -1,0 +1,51 @@
+#include "tests/support/sandbox.hpp"
+
+namespace histofw::test {
+
+struct CheckFixture : Sandbox {
+  // Checks a faulty plugin, and then runs the command that is printed to repeat its failure.
+  std::string failure_that_repeats(const std::string& plugin, const std::string& fault) const {
+    const Ran ran = histofw("check " + plugin + " --pluginPath \"$TEST_PLUGINS\"/faulty");
+    BOOST_TEST(exited_with(ran, 2));
+    BOOST_TEST(contains(ran.out, "FAILED: " + fault));
+    const std::string command = ran.out.substr(ran.out.rfind("\nhistofw ") + 1);
+    BOOST_TEST(exited_with(shell(command.substr(0, command.size() - 1) + " --output again"), 2));
+    BOOST_TEST(status_name(records("again").at(0).status) == fault);
+    return ran.out;
+  }
+};
+
+BOOST_FIXTURE_TEST_SUITE(cli_check, CheckFixture)
+
+BOOST_AUTO_TEST_CASE(shows_the_smallest_failing_input) {
+  BOOST_TEST(contains(failure_that_repeats("off_by_one", "wrong"), "--generate uniform --size 0 "));
+  BOOST_TEST(!std::filesystem::exists(path("results")));
+}
+
+BOOST_AUTO_TEST_CASE(survives_a_crash) { failure_that_repeats("segfault", "crashed"); }
+
+BOOST_AUTO_TEST_CASE(keeps_the_failing_file) {
+  BOOST_TEST(contains(failure_that_repeats("bytes_only", "wrong"), "--sampleType u16"));
+  BOOST_TEST(shell("cat results/check-bytes_only-*/input").out == "\xde\x8f");
+}
+
+BOOST_AUTO_TEST_CASE(a_plugin_that_cannot_run_does_not_pass) {
+  for (const std::string command :
+       {"CUDA_VISIBLE_DEVICES= histofw check atomic",
+        "histofw check other_abi --pluginPath \"$TEST_PLUGINS\"/broken/other_abi.so"}) {
+    const Ran ran = shell(command);
+    BOOST_TEST(exited_with(ran, 2));
+    BOOST_TEST(ran.out.starts_with("NOT CHECKED: "));
+  }
+}
+
+BOOST_AUTO_TEST_CASE(refuses_bad_usage) {
+  BOOST_TEST(refused_with(histofw("check"), "one plugin's name"));
+  BOOST_TEST(refused_with(histofw("check elsewhere"), "--pluginPath"));
+  BOOST_TEST(refused_with(histofw("check atomik"), "did you mean 'atomic'"));
+  BOOST_TEST(refused_with(histofw("check simd --seed x"), "seed"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()
+
+}  // namespace histofw::test
