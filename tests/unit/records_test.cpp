@@ -91,7 +91,8 @@ BOOST_AUTO_TEST_CASE(no_work_and_no_time_give_no_nan) {
 
 BOOST_AUTO_TEST_CASE(fuzzed_records_print_or_get_an_error) {
   Record record = timed("a", 1, 2, 0.5);
-  record.tables.push_back({"t", {"size"}, {"block"}, {{"", "speedup"}, {"", "limitShare"}}});
+  record.tables.push_back(
+      {"t", {"size"}, {"block"}, {{"", "speedup"}, {"", "limitShare"}}, {}, {}});
   const std::string line = format_record(record);
   const std::vector<std::string> words = {"null",   "[]", "{}", "-1", "1e308",
                                           "1e-320", "\"", "0",  ",",  std::string(20000, '[')};
