@@ -26,7 +26,7 @@ BOOST_AUTO_TEST_CASE(survives_a_crash) { failure_that_repeats("segfault", "crash
 
 BOOST_AUTO_TEST_CASE(keeps_the_failing_file) {
   BOOST_TEST(contains(failure_that_repeats("bytes_only", "wrong"), "--sampleType u16"));
-  BOOST_TEST(shell("cat results/check-bytes_only-*/input").out == "\xde\x8f");
+  BOOST_TEST(shell("cat results/check-*/input").out == "\xde\x8f");
 }
 
 BOOST_AUTO_TEST_CASE(a_plugin_that_cannot_run_does_not_pass) {

@@ -8,3 +8,4 @@ cases:
   - algorithm: "my_plugin"
 table:
   baseline: simd
+  value: [kernel, speedup, total]

@@ -8,3 +8,4 @@ cases:
   - algorithm: "my_plugin"
 table:
   baseline: serial
+  value: [kernel, speedup, total]

@@ -8,3 +8,4 @@ cases:
   - algorithm: "my_plugin"
 table:
   baseline: balanced
+  value: [kernel, speedup, total]

@@ -9,3 +9,4 @@ cases:
     blockSize: [128, 256, 1024]
 table:
   baseline: shift16
+  value: [kernel, speedup, total]
