@@ -21,7 +21,8 @@ install_folder(experiments share/histofw COMPONENT main)
 install_folder(templates share/histofw COMPONENT main)
 install_folder(docs share/doc/histofw COMPONENT main)
 install_folder(tests/compatibility share/histofw COMPONENT tests EXCLUDE_FROM_ALL)
-install(FILES README.md LICENSE DESTINATION share/doc/histofw COMPONENT main OPTIONAL)
+install(FILES README.md LICENSE environment.yml DESTINATION share/doc/histofw COMPONENT main
+        OPTIONAL)
 install_files(share/bash-completion/completions completion/histofw)
 
 include(CMakePackageConfigHelpers)
