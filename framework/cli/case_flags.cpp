@@ -92,7 +92,7 @@ Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_fla
 // A bare name that is no file here may be one of the experiments that come with histofw.
 std::optional<std::filesystem::path> experiment_file(const ParsedFlags& flags) {
   namespace fs = std::filesystem;
-  const std::optional<fs::path> given = flags.get("experiment");
+  std::optional<fs::path> given = flags.get("experiment");
   std::error_code unreadable;
   if (!given || given->has_parent_path()) return given;
   if (fs::exists(*given, unreadable) && !fs::is_directory(*given, unreadable)) return given;
