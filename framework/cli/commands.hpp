@@ -24,6 +24,8 @@ Command report_command();
 Command compare_command();
 Command tune_command();
 Command submit_command();
+Command new_command();
+Command check_command();
 
 // Each workload with its input flags, and each of its plugins with its parameters.
 std::string format_catalog(const Catalog& catalog);

@@ -79,8 +79,9 @@ class Expander {
         for (const Layer& own_input : block.inputs) {
           add_grid(block, {workload,
                            plugin,
-                           {&document_.top.assignments, &shared_input, &block.assignments,
-                            &own_input, &overrides_},
+                           {{&document_.top.assignments, &shared_input},
+                            {&block.assignments, &own_input},
+                            {&overrides_}},
                            usage_.understood});
         }
       }

@@ -33,17 +33,19 @@ const std::vector<Key>& input_keys(const Workload& workload) {
   return found != known.end() ? found->second : known[&workload] = workload.keys();
 }
 
-Grid::Grid(const Workload& workload, const Plugin& plugin, const std::vector<const Layer*>& layers,
+Grid::Grid(const Workload& workload, const Plugin& plugin, const std::vector<Level>& levels,
            std::set<const Node*>& understood)
     : workload_(&workload), plugin_(&plugin) {
-  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
-    for (const Assignment& assignment : *layers[layer]) {
-      const Target target = resolve(assignment.name(), assignment.scope);
-      if (target.key) add_axis({target, &assignment, layer});
-      // A plugin that did not load cannot say what its parameters are.
-      if (!target.key && plugin.defect && assignment.may_be(Scope::params) && !assignment.is_flag &&
-          !near_name(assignment.name(), structure_keys())) {
-        understood.insert(assignment.key.get());
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    for (const Layer* layer : levels[level]) {
+      for (const Assignment& assignment : *layer) {
+        const Target target = resolve(assignment.name(), assignment.scope);
+        if (target.key) add_axis({target, &assignment, level});
+        // A plugin that did not load cannot say what its parameters are.
+        if (!target.key && plugin.defect && assignment.may_be(Scope::params) &&
+            !assignment.is_flag && !near_name(assignment.name(), structure_keys())) {
+          understood.insert(assignment.key.get());
+        }
       }
     }
   }
@@ -76,7 +78,7 @@ Grid::Target Grid::resolve(std::string_view name, Scope scope) const {
 
 void Grid::add_axis(const Axis& axis) {
   for (const Axis& earlier : axes_) {
-    if (earlier.layer != axis.layer) continue;
+    if (earlier.level != axis.level) continue;
     const Node& key = *axis.assignment->key;
     if (earlier.target.key == axis.target.key) {
       key.fail(fmt::format("{} is given twice{}", axis.target.key->name(),
@@ -96,14 +98,14 @@ void Grid::drop_keys_of_other_source(std::set<const Node*>& understood) {
                                  [](const Axis& axis) { return chooses_source(*axis.target.key); });
   if (last == axes_.rend()) return;
   const Key::Source source = last->target.key->source;
-  const std::size_t deciding_layer = last->layer;
+  const std::size_t deciding_level = last->level;
   const bool replaces_other = std::any_of(axes_.begin(), axes_.end(), [&](const Axis& axis) {
     return chooses_source(*axis.target.key) && axis.target.key->source != source;
   });
   std::erase_if(axes_, [&](const Axis& axis) {
     const Key::Source needed = axis.target.key->source;
     if (needed == Key::Source::any || needed == source) return false;
-    if (replaces_other && axis.layer < deciding_layer)
+    if (replaces_other && axis.level < deciding_level)
       understood.insert(axis.assignment->key.get());
     return true;
   });

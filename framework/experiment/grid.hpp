@@ -13,9 +13,12 @@ namespace histofw {
 
 class Grid {
  public:
-  // Later layers override earlier ones. The key node of each assignment that has a meaning here is
+  // What one place says: its own keys, and those under its `input`.
+  using Level = std::vector<const Layer*>;
+
+  // Later levels override earlier ones. The key node of each assignment that has a meaning here is
   // added to `understood`.
-  Grid(const Workload& workload, const Plugin& plugin, const std::vector<const Layer*>& layers,
+  Grid(const Workload& workload, const Plugin& plugin, const std::vector<Level>& levels,
        std::set<const Node*>& understood);
 
   // Makes the named axes move together. Names that are no axis here are passed over.
@@ -38,7 +41,7 @@ class Grid {
   struct Axis {
     Target target;
     const Assignment* assignment;
-    std::size_t layer;
+    std::size_t level;
     std::vector<Value> values = {};
     std::size_t leader = 0;  // the axis whose position this one takes; its own index unless zipped
   };

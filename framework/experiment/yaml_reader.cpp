@@ -27,7 +27,14 @@ class TreeBuilder final : public YAML::EventHandler {
   explicit TreeBuilder(const std::string& source)
       : source_(std::make_shared<const std::string>(source)) {}
 
-  NodePtr root() const { return root_; }
+  NodePtr finished_root() const {
+    if (!root_) fail(0, "there is nothing in this file");
+    if (valueless_) {
+      valueless_->fail(valueless_->text.empty() ? "a value is missing"
+                                                : in_quotes(valueless_->text) + " has no value");
+    }
+    return root_;
+  }
 
   [[noreturn]] void fail(int line_from_zero, std::string_view message) const {
     make(Node::Kind::scalar, line_from_zero)->fail(message);
@@ -36,12 +43,12 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnDocumentStart(const YAML::Mark&) override {}
   void OnDocumentEnd() override {}
 
-  void OnNull(const YAML::Mark& mark, YAML::anchor_t) override {
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
     if (open_.empty()) return;  // an empty document, as after a closing '---'
-    if (const NodePtr& key = open_.back().key) {
-      key->fail(fmt::format("{} has no value", in_quotes(key->text)));
-    }
-    fail(mark.line, "a value is missing");
+    // Reported at the end: yaml-cpp also sees a null just before it finds an unclosed bracket.
+    if (!valueless_)
+      valueless_ = open_.back().key ? open_.back().key : make(Node::Kind::scalar, mark.line);
+    attach({make(Node::Kind::scalar, mark.line), 1, 0}, anchor, mark.line);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -153,6 +160,7 @@ class TreeBuilder final : public YAML::EventHandler {
   std::vector<Collection> open_;
   std::map<YAML::anchor_t, Subtree> anchors_;
   NodePtr root_;
+  NodePtr valueless_;  // the first key without a value, or the place of a missing item
 };
 
 // yaml-cpp misreads a tab in the indentation, with a message about something else or none.
@@ -204,8 +212,7 @@ NodePtr parse_yaml(const std::string& text, const std::string& source) {
   } catch (const YAML::Exception& error) {
     builder.fail(error.mark.line, "not valid YAML: " + printable(error.msg));
   }
-  if (!builder.root()) builder.fail(0, "there is nothing in this file");
-  return builder.root();
+  return builder.finished_root();
 }
 
 NodePtr read_yaml_file(const std::filesystem::path& path) {

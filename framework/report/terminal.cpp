@@ -1,6 +1,7 @@
 #include "report/terminal.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -24,6 +25,7 @@ std::string format_remarks(std::span<const Record> records) {
 }
 
 // An answer line such as "Test PASSED" speaks for the whole run, so one failure withholds it.
+// A sweep's many different answers are left to its records.
 std::string format_answers(std::span<const Record> records) {
   std::vector<std::string> answers;
   for (const Record& record : records) {
@@ -32,6 +34,7 @@ std::string format_answers(std::span<const Record> records) {
         std::find(answers.begin(), answers.end(), record.answer) == answers.end()) {
       answers.push_back(record.answer);
     }
+    if (answers.size() > 4) return {};
   }
   return printable_lines(fmt::format("{}", fmt::join(answers, "\n")));
 }
