@@ -1,10 +1,11 @@
 # 500 settings of atomic_shm on 2 GiB of text. To search them:
-#   histofw tune --experiment experiments/tune-atomic-shm.yaml --budget 30s
+#   histofw tune --experiment experiments/tune-atomic-shm.yaml --budget 15s
 # Without "tune", every one is measured, which takes minutes.
 name: tune-atomic-shm
 input:
   file: inputs/lorem_small.txt
   repeatInput: 32k
+  hostMemory: pinned  # only to shorten the uploads
 cases:
   - algorithm: atomic_shm
     blockSize: [64, 128, 256, 512, 1024]
