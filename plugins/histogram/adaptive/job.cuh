@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cuda/atomic>
 
 #include "../common/for_each_sample.cuh"
 #include "../common/launch.cuh"
@@ -20,6 +21,10 @@ struct Job {
   std::uint32_t all_arrived;
 };
 
+__device__ inline auto arrivals(const Job& job) {
+  return cuda::atomic_ref<std::uint32_t, cuda::thread_scope_device>(*job.arrivals);
+}
+
 // The first half of a barrier across the grid, which a cooperative launch keeps resident. Also
 // fills the block's shared memory with zeros, and waits for that.
 __device__ inline void zero_counters(const Job& job, uint4* shared, std::uint32_t shared_vectors) {
@@ -29,18 +34,14 @@ __device__ inline void zero_counters(const Job& job, uint4* shared, std::uint32_
   }
   for (std::uint32_t at = threadIdx.x; at < shared_vectors; at += block_size) shared[at] = {};
   __syncthreads();
-  if (threadIdx.x == block_size - 1) {
-    __threadfence();
-    atomicAdd(job.arrivals, 1);
-  }
+  if (threadIdx.x == block_size - 1) arrivals(job).fetch_add(1, cuda::memory_order_release);
 }
 
 // The second half. A block that counts in between finds the wait long over.
 __device__ inline void await_zeroed_output(const Job& job) {
   if (threadIdx.x == block_size - 1) {
-    while (*static_cast<volatile std::uint32_t*>(job.arrivals) != job.all_arrived) {
+    while (arrivals(job).load(cuda::memory_order_acquire) != job.all_arrived) {
     }
-    __threadfence();
   }
   __syncthreads();
 }
