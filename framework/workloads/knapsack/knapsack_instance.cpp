@@ -1,6 +1,7 @@
 #include "workloads/knapsack/knapsack_instance.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <utility>

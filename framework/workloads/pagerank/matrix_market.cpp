@@ -1,5 +1,6 @@
 // Matrix Market coordinate files. The entry in row i and column j is an edge from i to j.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <optional>
