@@ -65,6 +65,10 @@ file(GLOB released_plugins CONFIGURE_DEPENDS compatibility/*/*.cpp compatibility
 foreach(source IN LISTS released_plugins)
   add_bundled_plugin(lib/histofw/test-plugins/compatibility tests ${source})
 endforeach()
+file(GLOB released_sources CONFIGURE_DEPENDS compatibility/*/compile_only/*.cpp)
+add_library(histofw_released_sources OBJECT ${released_sources})
+target_link_libraries(histofw_released_sources PRIVATE histofw::sdk)
+set_target_properties(histofw_released_sources PROPERTIES UNITY_BUILD OFF)
 
 foreach(workload IN LISTS HISTOFW_WORKLOADS)
   set(from ${PROJECT_SOURCE_DIR}/templates/${workload})
