@@ -1,5 +1,6 @@
 # The host's libraries. Boost and yaml-cpp are linked statically where the system has archives, so
-# that the programs run on machines with other versions of them.
+# that the programs run on machines with other versions of them. fmt is compiled in
+# framework/support/fmt_library.cpp.
 find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_package(fmt 9 REQUIRED)
@@ -16,7 +17,8 @@ find_library(HISTOFW_YAML_LIBRARY NAMES libyaml-cpp.a yaml-cpp NAMES_PER_DIR REQ
 
 add_library(histofw_dependencies INTERFACE)
 target_include_directories(histofw_dependencies SYSTEM INTERFACE ${HISTOFW_XXHASH_INCLUDE}
-                           ${HISTOFW_YAML_INCLUDE})
+                           ${HISTOFW_YAML_INCLUDE}
+                           $<TARGET_PROPERTY:fmt::fmt-header-only,INTERFACE_INCLUDE_DIRECTORIES>)
 target_link_libraries(histofw_dependencies INTERFACE
   Boost::program_options Boost::filesystem ${HISTOFW_YAML_LIBRARY} nlohmann_json::nlohmann_json
-  fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})
+  Threads::Threads ${CMAKE_DL_LIBS})

@@ -36,6 +36,7 @@ foreach(folder support experiment results report report/files runner runner/work
   string(MAKE_C_IDENTIFIER ${folder} group)
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
 endforeach()
+set_source_files_properties(support/fmt_library.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Nothing that is timed runs in the host's own code, and -O3 takes twice as long to compile.
 target_compile_options(histofw_core PRIVATE
