@@ -5,7 +5,7 @@ name: volta01
 input:
   file: inputs/lorem_small.txt
   repeatInput: 32k
-measure: {metric: total, timeBudget: 3s}
+measure: {timeBudget: 3s}
 cases:
   - algorithm: [serial, naive, atomic, atomic_shm, overlap, final]
 table:

@@ -92,7 +92,8 @@ int main(int argc, char** argv) {
   std::signal(SIGXFSZ, SIG_IGN);
   try {
     const int code = dispatch({argv + 1, argv + argc});
-    if (std::fflush(stdout) != 0) throw UsageError("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      throw UsageError("cannot write to standard output");
     return code;
   } catch (const Interrupted& interrupted) {
     return report(interrupted, exit_interrupted);

@@ -28,7 +28,7 @@ std::vector<Flag> run_flags() {
        "Folder for the results (an experiment: a new one in results/)"},
       {"resume", Kind::bare, "", "Run only the cases that --output does not have yet"},
       {"shard", Kind::value, "I/N", "Run share I of N of the cases, into a folder inside --output"},
-      {"dryRun", Kind::bare, "", "List the cases, and run none"},
+      {"dryRun", Kind::bare, "", "List all the cases, finished or not, and run none"},
       {"requireGpu", Kind::bare, "", "Fail, rather than skip cases, if there is no GPU"},
       {"save", Kind::value, "FILE", "Write the answer of a single case"},
       {"profile", Kind::bare, "", "One pass of one case in this process, for Nsight or a debugger"},
@@ -54,12 +54,31 @@ void check_flag_mix(const ParsedFlags& flags, const Experiment& experiment) {
   }
 }
 
+OutputFile answer_file(const ParsedFlags& flags, const Case& one) {
+  namespace fs = std::filesystem;
+  const fs::path path = flags.get("save").value_or("");
+  if (const auto folder = flags.get("output"); folder && !flags.has("dryRun")) {
+    std::error_code reported_later;
+    fs::create_directories(*folder, reported_later);
+    if (fs::weakly_canonical(path) == fs::weakly_canonical(fs::path(*folder) / results_file_name)) {
+      throw UsageError("--save names the file that holds the records; choose another");
+    }
+  }
+  OutputFile file(path);
+  file.refuse_if_same_as(one.input.path);
+  return file;
+}
+
 int list_cases(const std::vector<Case>& cases) {
   for (const Case& one : cases) {
-    fmt::print("{}\n",
-               printable(fmt::format("{} {}{}{}", one.plugin->name, format_settings(one.params),
-                                     one.params.empty() ? "on " : " on ",
-                                     format_settings(one.input.values))));
+    Settings chosen = one.params;
+    for (const Key& key : measure_keys()) {
+      const Value& value = one.measure.at(key.name());
+      if (value != key.parameter.default_value) chosen.emplace(key.name(), value);
+    }
+    fmt::print("{}\n", printable(fmt::format("{} {}{}{}", one.plugin->name, format_settings(chosen),
+                                             chosen.empty() ? "on " : " on ",
+                                             format_settings(one.input.values))));
   }
   print_note(fmt::format("{} case{}", cases.size(), cases.size() == 1 ? "" : "s"));
   return exit_ok;
@@ -102,8 +121,7 @@ int run_cases(const Arguments& arguments) {
   std::optional<ShardRun> shard;
   if (flags.has("shard")) shard.emplace(flags, given.experiment);
   std::optional<OutputFile> save;
-  if (const auto path = flags.get("save"))
-    save.emplace(*path).refuse_if_same_as(cases.front().input.path);
+  if (flags.has("save")) save = answer_file(flags, cases.front());
   const InputFiles inputs(cases, !flags.has("dryRun"));
   if (flags.has("dryRun")) return list_cases(cases);
 
@@ -129,8 +147,9 @@ int run_cases(const Arguments& arguments) {
     throw;
   }
 
-  const int code = print_outcome(records, cases.size() == 1 && !flags.has("experiment"),
-                                 flags.get("save") == "-" ? stderr : stdout);
+  const int code =
+      print_outcome(records_of(cases, records), cases.size() == 1 && !flags.has("experiment"),
+                    flags.get("save") == "-" ? stderr : stdout);
   if (save && answer && records.back().status == Status::ok) {
     save->write([&](const File& file) { file.copy_from(*answer); });
   }

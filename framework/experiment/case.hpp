@@ -17,7 +17,9 @@ struct Case {
   Settings params;
   InputSpec input;
   Settings measure;
-  NodePtr origin = command_line_text("");  // where its input is named, for messages
+  // For messages: where the case is written, and where its input is named.
+  NodePtr origin = command_line_text("");
+  NodePtr input_origin = origin;
 
   // A record that says which case this is, and nothing else yet.
   Record blank_record() const;

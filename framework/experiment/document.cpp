@@ -14,10 +14,15 @@ namespace {
 
 constexpr std::size_t max_exclusions = 1000;
 
+// Each key is looked up for every case, and no real file comes near this.
+void append_assignment(Layer& layer, const Node::Entry& entry, Assignment::Scope scope) {
+  if (layer.size() == 200) entry.key->fail("over 200 keys in one place, which is the limit");
+  layer.push_back({scope, entry.key, entry.value});
+}
+
 void append_assignments(Layer& layer, const Node& map, std::string_view what,
                         Assignment::Scope scope) {
-  for (const Node::Entry& entry : map.as_map(what))
-    layer.push_back({scope, entry.key, entry.value});
+  for (const Node::Entry& entry : map.as_map(what)) append_assignment(layer, entry, scope);
 }
 
 std::vector<Layer> read_inputs(const NodePtr& node) {
@@ -62,7 +67,7 @@ void read_into_block(Block& block, const Node::Entry& entry) {
           fmt::format("exclude has over {} entries, which is the limit", max_exclusions));
     }
   } else {
-    block.assignments.push_back({Assignment::Scope::any, entry.key, entry.value});
+    append_assignment(block.assignments, entry, Assignment::Scope::any);
   }
 }
 

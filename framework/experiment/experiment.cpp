@@ -77,12 +77,10 @@ class Expander {
       usage_.plugins.insert(&plugin);
       for (const Layer& shared_input : document_.top.inputs) {
         for (const Layer& own_input : block.inputs) {
-          add_grid(block, {workload,
-                           plugin,
-                           {{&document_.top.assignments, &shared_input},
-                            {&block.assignments, &own_input},
-                            {&overrides_}},
-                           usage_.understood});
+          add_grid(block, workload, plugin,
+                   {{&document_.top.assignments, &shared_input},
+                    {&block.assignments, &own_input},
+                    {&overrides_}});
         }
       }
     }
@@ -99,15 +97,21 @@ class Expander {
 
   std::vector<Case> cases(const std::filesystem::path& folder) const {
     std::vector<Case> all;
-    for (const auto& [grid, where] : grids_) grid.append_cases(all, folder, *where);
+    for (const auto& [grid, where] : grids_) grid.append_cases(all, folder, where);
     return all;
   }
 
  private:
-  void add_grid(const Block& block, Grid grid) {
+  void add_grid(const Block& block, const Workload& workload, const Plugin& plugin,
+                const std::vector<Grid::Level>& levels) {
+    Grid grid(workload, plugin, levels, usage_.understood);
     for (const Block* level : {&document_.top, &block}) {
       for (const auto& names : level->zips) grid.zip(names, usage_.understood);
-      for (const NodePtr& pattern : level->exclusions) grid.exclude(*pattern, usage_.understood);
+      if (level->exclusions.empty()) continue;
+      auto& shared = exclusions_[{level, &workload, &plugin}];
+      if (!shared)
+        shared = grid.read_exclusions(level->exclusions, usage_.understood, excluded_values_left_);
+      grid.exclude(shared);
     }
     points_ += grid.size();
     if (points_ > max_cases) refuse_too_many_cases(*block.where);
@@ -122,6 +126,10 @@ class Expander {
   NodePtr lacks_algorithm_;
   KeyUsage usage_;
   std::vector<std::pair<Grid, NodePtr>> grids_;
+  std::map<std::tuple<const Block*, const Workload*, const Plugin*>,
+           std::shared_ptr<const Grid::Exclusions>>
+      exclusions_;
+  std::size_t excluded_values_left_ = 1000000;
   std::size_t points_ = 0;
 };
 

@@ -18,13 +18,6 @@ using Scope = Assignment::Scope;
 
 bool chooses_source(const Key& key) { return key.name() == "file" || key.name() == "generate"; }
 
-bool names_algorithm(const NodePtr& names, const Plugin& plugin) {
-  const std::vector<NodePtr> items = one_or_many(names, "algorithm");
-  return std::any_of(items.begin(), items.end(), [&](const NodePtr& name) {
-    return same_name(name->as_text("algorithm"), plugin.name);
-  });
-}
-
 }  // namespace
 
 const std::vector<Key>& input_keys(const Workload& workload) {
@@ -135,37 +128,6 @@ void Grid::zip(const std::vector<NodePtr>& names, std::set<const Node*>& underst
   }
 }
 
-void Grid::exclude(const Node& pattern, std::set<const Node*>& understood) {
-  std::vector<Condition> conditions;
-  bool can_match = true;
-  for (const auto& [name, value] : pattern.as_map("exclude")) {
-    const Target target = resolve(name->text, Scope::any);
-    const bool is_algorithm = same_name(name->text, "algorithm");
-    if (target.key || is_algorithm || plugin_->defect) understood.insert(name.get());
-    if (target.key) {
-      const std::vector<Value> values = axis_values(*target.key, value);
-      conditions.push_back({target, {values.begin(), values.end()}});
-    } else if (!is_algorithm || !names_algorithm(value, *plugin_)) {
-      can_match = false;
-    }
-  }
-  if (pattern.entries.empty()) pattern.fail("an entry of exclude needs at least one key");
-  if (can_match) exclusions_.push_back(std::move(conditions));
-}
-
-bool Grid::is_excluded(const Case& candidate) const {
-  const auto holds = [&](const Condition& condition) {
-    const Settings& settings = condition.target.scope == Scope::input     ? candidate.input.values
-                               : condition.target.scope == Scope::measure ? candidate.measure
-                                                                          : candidate.params;
-    const auto found = settings.find(condition.target.key->name());
-    return found != settings.end() && condition.values.contains(found->second);
-  };
-  return std::any_of(exclusions_.begin(), exclusions_.end(), [&](const auto& conditions) {
-    return std::all_of(conditions.begin(), conditions.end(), holds);
-  });
-}
-
 std::size_t Grid::size() const {
   std::size_t count = 1;
   for (std::size_t index = 0; index < axes_.size(); ++index) {
@@ -176,17 +138,17 @@ std::size_t Grid::size() const {
 }
 
 void Grid::append_cases(std::vector<Case>& cases, const std::filesystem::path& folder,
-                        const Node& where) const {
+                        const NodePtr& where) const {
   const auto source = std::find_if(axes_.begin(), axes_.end(), [](const Axis& axis) {
     return chooses_source(*axis.target.key);
   });
   if (source == axes_.end()) {
     const bool can_generate = find_key(input_keys(*workload_), "generate") != nullptr;
-    const bool in_file = where.line != 0;
-    where.fail(fmt::format("no input: give {}{}", in_file ? "'file' under 'input'" : "a FILE",
-                           !can_generate ? ""
-                           : in_file     ? ", or 'generate'"
-                                         : " or --generate; --help shows the usage"));
+    const bool in_file = where->line != 0;
+    where->fail(fmt::format("no input: give {}{}", in_file ? "'file' under 'input'" : "a FILE",
+                            !can_generate ? ""
+                            : in_file     ? ", or 'generate'"
+                                          : " or --generate; --help shows the usage"));
   }
   const bool path_is_from_file = source->assignment->key->line != 0;
 
@@ -201,20 +163,23 @@ void Grid::append_cases(std::vector<Case>& cases, const std::filesystem::path& f
     for (const Axis& axis : axes_) {
       given[axis.target.scope][axis.target.key->name()] = axis.values[positions[axis.leader]];
     }
+    // As written first, so that a mix that would be an error can be excluded; then with defaults.
+    if (is_excluded(given[Scope::input], given[Scope::measure], given[Scope::params])) continue;
     Case made;
     try {
       made = make_case(*workload_, *plugin_, given[Scope::params], given[Scope::input],
                        given[Scope::measure]);
     } catch (const UsageError& error) {
-      where.fail(error.what());
+      where->fail(error.what());
     }
-    if (is_excluded(made)) continue;
+    if (is_excluded(made.input.values, made.measure, made.params)) continue;
     if (!made.input.is_generated()) {
       const std::string file = made.input.file_name();
       made.input.path =
           path_is_from_file && file != "-" ? folder / file : std::filesystem::path(file);
     }
-    made.origin = source->assignment->key;
+    made.input_origin = source->assignment->key;
+    made.origin = where;
     cases.push_back(std::move(made));
   }
 }

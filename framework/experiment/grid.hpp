@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <memory>
 #include <set>
 #include <vector>
 
@@ -23,15 +24,21 @@ class Grid {
 
   // Makes the named axes move together. Names that are no axis here are passed over.
   void zip(const std::vector<NodePtr>& names, std::set<const Node*>& understood);
-  // Leaves out the cases that match all keys of the map `pattern`.
-  void exclude(const Node& pattern, std::set<const Node*>& understood);
+  // A case is left out if it meets all the conditions of any one entry.
+  struct Exclusions;
+  // From the maps under `exclude`. They hold for every grid of this workload and plugin.
+  // `values_left` is how many more values the experiment's exclusions may name.
+  std::shared_ptr<const Exclusions> read_exclusions(const std::vector<NodePtr>& patterns,
+                                                    std::set<const Node*>& understood,
+                                                    std::size_t& values_left) const;
+  void exclude(std::shared_ptr<const Exclusions> exclusions);
 
   // Before exclusions, and never above max_cases + 1.
   std::size_t size() const;
 
   // `folder` is what the experiment file's paths are relative to; `where` is blamed for errors.
   void append_cases(std::vector<Case>& cases, const std::filesystem::path& folder,
-                    const Node& where) const;
+                    const NodePtr& where) const;
 
  private:
   struct Target {
@@ -45,20 +52,16 @@ class Grid {
     std::vector<Value> values = {};
     std::size_t leader = 0;  // the axis whose position this one takes; its own index unless zipped
   };
-  struct Condition {
-    Target target;
-    std::set<Value> values;
-  };
 
   Target resolve(std::string_view name, Assignment::Scope scope) const;
   void add_axis(const Axis& axis);
   void drop_keys_of_other_source(std::set<const Node*>& understood);
-  bool is_excluded(const Case& candidate) const;
+  bool is_excluded(const Settings& input, const Settings& measure, const Settings& params) const;
 
   const Workload* workload_;
   const Plugin* plugin_;
   std::vector<Axis> axes_;
-  std::vector<std::vector<Condition>> exclusions_;
+  std::vector<std::shared_ptr<const Exclusions>> exclusions_;
 };
 
 // A workload's input keys, at addresses that last.

@@ -10,6 +10,7 @@
 #include <sstream>
 #include <utility>
 
+#include "experiment/typing_slips.hpp"
 #include "support/file.hpp"
 #include "support/text.hpp"
 
@@ -163,18 +164,6 @@ class TreeBuilder final : public YAML::EventHandler {
   NodePtr valueless_;  // the first key without a value, or the place of a missing item
 };
 
-// yaml-cpp misreads a tab in the indentation, with a message about something else or none.
-void refuse_tab_indentation(const std::string& text, const TreeBuilder& builder) {
-  std::istringstream lines(text);
-  int number = 0;
-  for (std::string line; std::getline(lines, line); ++number) {
-    const std::size_t content = line.find_first_not_of(" \t\r");
-    if (content != std::string::npos && line[content] != '#' && line.find('\t') < content) {
-      builder.fail(number, "this line is indented with a tab; YAML needs spaces");
-    }
-  }
-}
-
 // yaml-cpp reads a whole line of brackets into memory before it reports the first.
 void refuse_bracket_pile(const std::string& text, const TreeBuilder& builder) {
   constexpr int most_open = 1000;
@@ -200,7 +189,7 @@ std::string with_lone_cr_as_lf(std::string text) {
 NodePtr parse_yaml(const std::string& text, const std::string& source) {
   TreeBuilder builder(source);
   const std::string lines = with_lone_cr_as_lf(text);
-  refuse_tab_indentation(lines, builder);
+  if (const auto slip = find_typing_slip(lines)) builder.fail(slip->line - 1, slip->cause);
   refuse_bracket_pile(lines, builder);
   std::istringstream stream(lines);
   try {
@@ -210,7 +199,11 @@ NodePtr parse_yaml(const std::string& text, const std::string& source) {
       if (documents > 8) builder.fail(0, "not valid YAML: text outside any 'key: value'");
     }
   } catch (const YAML::Exception& error) {
-    builder.fail(error.mark.line, "not valid YAML: " + printable(error.msg));
+    builder.fail(error.mark.line, "not valid YAML: " + printable(error.msg) +
+                                      (error.msg == YAML::ErrorMsg::MAP_VALUE
+                                           ? "; check the indentation, and that the line above is "
+                                             "'key: value' or starts with #"
+                                           : ""));
   }
   return builder.finished_root();
 }

@@ -81,8 +81,11 @@ void append_column(Table& table, const std::vector<const Record*>& winners, cons
     const Record* record = winners[row];
     if (!record) continue;
     const Record* baseline = baselines.of(*record);
-    cell = shows_status && record->status != Status::ok ? status_name(record->status)
-                                                        : cell_text(*record, name, baseline);
+    if (record->status == Status::ok) {
+      cell = cell_text(*record, name, baseline);
+    } else if (shows_status) {
+      cell = status_name(record->status);
+    }
     if (const auto figure = figure_of(*record, name, baseline); figure && *figure > 0) {
       log_sum += std::log(*figure);
       ++counted;

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
+#include <filesystem>
 #include <nlohmann/json.hpp>
 
 #include "support/errors.hpp"
@@ -236,7 +236,11 @@ Record parse_record(std::string_view line) {
 }
 
 std::string input_identity(const Record& record) {
-  return to_line(Json::array({record.workload, settings_to_json(record.input)}));
+  Settings input = record.input;
+  if (const auto file = input.find("file"); file != input.end()) {
+    file->second = std::filesystem::path(format_value(file->second)).lexically_normal().string();
+  }
+  return to_line(Json::array({record.workload, settings_to_json(input)}));
 }
 
 std::string case_identity(const Record& record) {

@@ -59,7 +59,7 @@ Settings random_parameters(Random& random, const Plugin& plugin, bool extreme) {
 
 ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptions& options,
                                     Executor& executor) {
-  constexpr int random_draws = 2;
+  const int random_draws = options.is_brief ? 1 : 2;
   const Workload& workload = find_workload(plugin.workload);
   // Three samples are two runs on the input and one on a varied input.
   const Settings measure = {{"samples", std::int64_t{options.tier == Tier::quick ? 3 : 1}},
@@ -74,6 +74,7 @@ ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptio
   for (std::size_t index = 0; index < trials.size() && !result.failure; ++index) {
     const Trial& trial = trials[index];
     if (!trial.random_parameters && index % options.thinning != 0) continue;
+    if (options.is_brief && !trial.extreme_parameters) continue;
     show_status(fmt::format("{}: input {} of {}", plugin.name, index + 1, trials.size()));
     Settings input = trial.input;
     const std::filesystem::path file = folder.path() / fmt::format("input-{}", index);
@@ -86,7 +87,9 @@ ConformanceResult check_conformance(const Plugin& plugin, const ConformanceOptio
     for (int draw = 0; draw <= draws && !result.failure; ++draw) {
       Case one = make_case(
           workload, plugin,
-          draw == 0 ? Settings() : random_parameters(random, plugin, trial.extreme_parameters),
+          draw == 0
+              ? Settings()
+              : random_parameters(random, plugin, trial.extreme_parameters && !options.is_brief),
           input, measure);
       if (trial.file) one.input.path = file;
       try {

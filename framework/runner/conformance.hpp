@@ -29,6 +29,8 @@ struct ConformanceOptions {
   std::uint64_t seed = 1;
   // Above 1, takes only this share of the trials that have no random parameters, for slow tools.
   std::size_t thinning = 1;
+  // Leaves out long inputs and the tiny parameters that make many launches, for the slowest tools.
+  bool is_brief = false;
 };
 
 // Stops at the first failure, which is the smallest. The executor should be in Mode::check.

@@ -106,9 +106,19 @@ std::optional<double> Executor::limit(const std::string& name, int device) {
 std::map<std::string, std::string> Executor::file_checksums(const Case& one) {
   std::map<std::string, std::string> checksums;
   const auto add = [&](const char* name, const std::filesystem::path& path) {
-    std::string& checksum = checksums_[path];
-    if (checksum.empty()) checksum = checksum_of_file(path);
-    checksums[name] = checksum;
+    std::error_code gone;
+    const auto written = std::filesystem::last_write_time(path, gone);
+    KnownFile& known = files_[path];
+    if (known.checksum.empty() || written != known.written) {
+      // A new worker would read the new contents, and its times would not compare with the others.
+      const std::string checksum = checksum_of_file(path);
+      if (!known.checksum.empty() && checksum != known.checksum) {
+        throw UsageError(in_quotes(path.string()) +
+                         " changed during the run; the finished cases are kept");
+      }
+      known = {written, checksum};
+    }
+    checksums[name] = known.checksum;
   };
   if (!one.input.is_generated()) add("file", one.input.path);
   if (!one.plugin->defect) add("plugin", one.plugin->path);

@@ -37,7 +37,8 @@ class Executor {
   std::optional<std::string> missing_gpu(const Case& one);
   // GB/s, measured on first use. Empty, after a note, if that fails.
   std::optional<double> limit(const std::string& name, int device);
-  // Of the input file and the plugin's library.
+  // Of the input file and the plugin's library. Throws UsageError if one has changed since the last
+  // call.
   std::map<std::string, std::string> file_checksums(const Case& one);
 
   // Whatever the plugin does, gives a record. Throws UsageError for a malformed input, and
@@ -62,7 +63,11 @@ class Executor {
 
   std::optional<GpuSurvey> gpus_;
   std::map<std::pair<std::string, int>, std::optional<double>> limits_;
-  std::map<std::filesystem::path, std::string> checksums_;
+  struct KnownFile {
+    std::filesystem::file_time_type written;
+    std::string checksum;
+  };
+  std::map<std::filesystem::path, KnownFile> files_;
   std::optional<Case> loaded_;
   double load_ms_ = 0;
   std::set<std::string> notes_shown_;

@@ -22,10 +22,13 @@ InputFiles::InputFiles(std::span<Case> cases, bool read_streams) {
       continue;
     }
     previous = one.input;
+    const Node* blamed = one.input_origin.get();
     try {
-      if (stage(one, read_streams)) one.workload->check_input(one.input);
+      const bool is_readable = stage(one, read_streams);
+      if (blamed->line != 0) blamed = one.origin.get();
+      if (is_readable) one.workload->check_input(one.input);
     } catch (const UsageError& error) {
-      one.origin->fail(error.what());
+      blamed->fail(error.what());
     }
     previous_staged = one.input.path;
   }

@@ -8,6 +8,7 @@
 
 #include "report/varying_keys.hpp"
 #include "results/record_json.hpp"
+#include "runner/interrupt.hpp"
 #include "runner/progress.hpp"
 #include "support/errors.hpp"
 #include "support/notes.hpp"
@@ -65,6 +66,15 @@ void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>
   }
 }
 
+std::vector<Record> records_of(const std::vector<Case>& cases, std::vector<Record> records) {
+  if (records.size() == cases.size()) return records;
+  std::set<std::string> wanted;
+  for (const Case& one : cases) wanted.insert(case_identity(one.blank_record()));
+  std::erase_if(records,
+                [&](const Record& record) { return !wanted.contains(case_identity(record)); });
+  return records;
+}
+
 std::vector<std::string> case_labels(const std::vector<Case>& cases) {
   std::vector<Record> blanks;
   blanks.reserve(cases.size());
@@ -85,6 +95,15 @@ std::vector<Record> run_sweep(const Experiment& experiment, const std::string& c
   const std::vector<std::size_t> missing = missing_cases(records, cases);
   if (!records.empty()) {
     print_note(fmt::format("note: {} of {} cases are left to run", missing.size(), cases.size()));
+    const auto untimed = std::count_if(records.begin(), records.end(), [](const Record& record) {
+      return record.status != Status::ok;
+    });
+    if (untimed > 0) {
+      print_note(
+          fmt::format("note: {} that failed or were skipped count as run; to try them again, "
+                      "delete their lines from {}",
+                      untimed, results_file_name));
+    }
   }
   // So that the records of CPU cases also say which GPU they are compared with.
   if (!missing.empty() && std::any_of(cases.begin(), cases.end(),
@@ -98,6 +117,7 @@ std::vector<Record> run_sweep(const Experiment& experiment, const std::string& c
     if (const auto alive = watcher.lock()) alive->tick(phase);
   });
   for (const std::size_t index : missing) {
+    throw_if_interrupted();
     progress->begin_case(labels[index]);
     Record& record = records.emplace_back(executor.run(cases[index], options));
     record.experiment = experiment.name;

@@ -17,6 +17,9 @@ std::vector<std::string> case_labels(const std::vector<Case>& cases);
 void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>& cases,
                      Executor& executor);
 
+// From what run_sweep gives, leaves out earlier records of cases that were not asked for this time.
+std::vector<Record> records_of(const std::vector<Case>& cases, std::vector<Record> records);
+
 // Runs the cases that `results` does not have yet, and appends each record as its case ends.
 // `results` may be null. Gives the earlier records and the new ones. Throws UsageError, before
 // anything runs, if the earlier ones were made from another input or plugin.

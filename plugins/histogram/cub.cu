@@ -65,9 +65,9 @@ class Cub final : public IHistogramAlgorithm {
         with_sample_type(shape_.sample_type, [&](auto sample) {
           const auto* samples = reinterpret_cast<const decltype(sample)*>(input_.data()) + first;
           const auto count = [&](auto lower_level, auto upper_level) {
-            check(cub::DeviceHistogram::HistogramEven(scratch_.data(), bytes, samples, counts,
-                                                      bins + 1, lower_level, upper_level, length,
-                                                      stream));
+            check_cuda(cub::DeviceHistogram::HistogramEven(scratch_.data(), bytes, samples, counts,
+                                                           bins + 1, lower_level, upper_level,
+                                                           length, stream));
           };
           if constexpr (sizeof sample > 1) {
             if (float_levels_)

@@ -56,7 +56,7 @@ class Hybrid final : public IHistogramAlgorithm {
     PieceQueue queue(input_.bytes, page_bytes);
     context.parallel(1 + host_->threads(), [&](int thread) {
       if (thread > 0) return host_->count(thread - 1, queue);
-      check(cudaSetDevice(context.devices().front().id));
+      check_cuda(cudaSetDevice(context.devices().front().id));
       feed_gpu(queue, context.stream());
     });
     host_counts_ = host_->sum(context);
@@ -77,7 +77,7 @@ class Hybrid final : public IHistogramAlgorithm {
       const std::size_t wanted = std::bit_floor(queue.bytes_left() / 8);
       const auto piece = queue.claim(std::clamp<std::size_t>(wanted, 4 << 20, 64 << 20));
       MappedInput next(piece, input_.pinned);
-      check(cudaStreamSynchronize(stream));
+      check_cuda(cudaStreamSynchronize(stream));
       in_use = std::move(next);
       if (piece.empty()) return;
       count_on_gpu(in_use.on_device(), stream);
@@ -92,7 +92,7 @@ class Hybrid final : public IHistogramAlgorithm {
                               stream>>>(samples.data(), static_cast<std::uint32_t>(samples.size()),
                                         Range(shape_), device_counts_.data());
     });
-    check(cudaGetLastError());
+    check_cuda(cudaGetLastError());
   }
 
   Shape shape_{};

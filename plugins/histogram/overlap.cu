@@ -17,7 +17,7 @@ namespace {
 
 using namespace histofw;
 
-// Large chunks get fewer threads, so that the ring stays within this.
+// Large chunks get fewer threads, so that the ring stays within this if two chunks do.
 constexpr std::uint64_t ring_bytes = 256 << 20;
 
 class Overlap final : public SplitHistogram {
@@ -32,11 +32,12 @@ class Overlap final : public SplitHistogram {
         std::max<std::uint64_t>(threads / context.devices().size(), 1);
     std::size_t queue = 0;
     for_each_share([&](Share& share) {
-      const std::uint64_t lanes = std::min(threads_each, divide_up(share.bytes, chunk_bytes_));
+      const std::uint64_t chunks = divide_up(share.bytes, chunk_bytes_);
+      const std::uint64_t lanes = std::min(threads_each, chunks);
       for (std::uint64_t lane = 0; lane < lanes; ++lane) {
-        lanes_.push_back(
-            {&share, queue,
-             ChunkFeeder(std::min(chunk_bytes_, share.bytes), parameters.boolean("pinned"))});
+        lanes_.push_back({&share, queue,
+                          ChunkFeeder(std::min(chunk_bytes_, share.bytes), chunks,
+                                      parameters.boolean("pinned"))});
       }
       ++queue;
     });
@@ -49,11 +50,11 @@ class Overlap final : public SplitHistogram {
     for_each_share([&](Share& share) {
       queues.emplace_back(share.part_of(input_.bytes));
       share.counts.zero(share.device.stream);
-      check(cudaStreamSynchronize(share.device.stream));
+      check_cuda(cudaStreamSynchronize(share.device.stream));
     });
     context.parallel(static_cast<int>(lanes_.size()), [&](int index) {
       Lane& lane = lanes_[index];
-      check(cudaSetDevice(lane.share->device.id));
+      check_cuda(cudaSetDevice(lane.share->device.id));
       lane.feeder.feed(
           input_.pinned, [&] { return queues[lane.queue].claim(chunk_bytes_); },
           [&](std::span<const std::uint8_t> chunk, cudaStream_t stream) {

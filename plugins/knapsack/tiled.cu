@@ -50,14 +50,16 @@ class Tiled final : public Halving {
  private:
   void choose_limits(const Parameters& parameters, int device) {
     int block_bytes = 0;
-    check(cudaDeviceGetAttribute(&block_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
-    check(cudaDeviceGetAttribute(&limits_.multiprocessors, cudaDevAttrMultiProcessorCount, device));
+    check_cuda(
+        cudaDeviceGetAttribute(&block_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+    check_cuda(
+        cudaDeviceGetAttribute(&limits_.multiprocessors, cudaDevAttrMultiProcessorCount, device));
     const int free_bytes = block_bytes - PlanLimits::light_items * sizeof(NarrowItem<Cell>);
     // The last run may reach past the live cells.
     const int cells = std::min<int>(register_cells<Cell>, free_bytes / sizeof(Cell) - run_cells);
     shared_bytes_ = (cells + run_cells) * sizeof(Cell);
-    check(cudaFuncSetAttribute(add_light_items<Cell>, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               shared_bytes_));
+    check_cuda(cudaFuncSetAttribute(add_light_items<Cell>,
+                                    cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes_));
     limits_.halo = std::min<int>(parameters.integer("halo"), cells / 2);
     limits_.largest_tile = cells - limits_.halo;
     limits_.trim = parameters.boolean("trim");
@@ -66,7 +68,7 @@ class Tiled final : public Halving {
   // Code built for Hopper waits for the launch before it by itself, so that its own start overlaps.
   void allow_early_start() {
     cudaFuncAttributes kernel{};
-    check(cudaFuncGetAttributes(&kernel, add_light_items<Cell>));
+    check_cuda(cudaFuncGetAttributes(&kernel, add_light_items<Cell>));
     if (kernel.ptxVersion < 90) return;
     early_start_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early_start_.val.programmaticStreamSerializationAllowed = 1;
@@ -89,8 +91,8 @@ class Tiled final : public Halving {
                                         stream,
                                         &early_start_,
                                         1};
-        check(cudaLaunchKernelEx(&config, add_light_items<Cell>, steps, launch.steps,
-                                 device_items_.data(), rows_.data()));
+        check_cuda(cudaLaunchKernelEx(&config, add_light_items<Cell>, steps, launch.steps,
+                                      device_items_.data(), rows_.data()));
       }
     }
   }

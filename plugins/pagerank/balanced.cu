@@ -95,8 +95,8 @@ class Balanced final : public DevicePageRank {
     tiling_ = plan_tiling(shape, offsets_.data(), context.devices().front().id);
     sorter_ = EdgeSorter(tiling_, shape.edges);
     slot_sums_ = DeviceBuffer<float>(tiling_.slots);
-    check(cudaFuncSetAttribute(sum_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                               static_cast<int>(shared_bytes())));
+    check_cuda(cudaFuncSetAttribute(sum_tiles, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                    static_cast<int>(shared_bytes())));
   }
 
   void prepare(const Input& input, Context& context) override {

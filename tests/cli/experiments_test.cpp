@@ -127,6 +127,33 @@ BOOST_AUTO_TEST_CASE(resume_refuses_another_input_or_plugin) {
   BOOST_TEST(refused_with(histofw(own), "the input file 'é in.txt' has changed"));
 }
 
+BOOST_AUTO_TEST_CASE(resume_reports_the_case_that_was_asked_for) {
+  const std::string common =
+      "--samples 2 --output out --resume --pluginPath \"$TEST_PLUGINS\"/faulty ";
+  write("in", "abc");
+  BOOST_TEST(exited_with(histofw(common + "--algorithm off_by_one in"), 2));
+  BOOST_TEST(exited_with(histofw(common + "./in"), 0));
+  const Ran again = histofw(common + "--algorithm off_by_one in");
+  BOOST_TEST(again.out.starts_with("FAILED"));
+  BOOST_TEST(contains(again.err, "1 that failed or were skipped count as run"));
+}
+
+BOOST_AUTO_TEST_CASE(save_may_go_beside_the_records_but_not_over_them) {
+  const std::string common = "--samples 1 --generate constant --toValue 0 --size 2 ";
+  BOOST_TEST(exited_with(histofw(common + "--output new --save new/counts"), 0));
+  BOOST_TEST(read("new/counts") == "0\t2\n");
+  BOOST_TEST(
+      refused_with(histofw(common + "--output b --save b/results.jsonl"), "holds the records"));
+  BOOST_TEST(exited_with(histofw(common + "--output c >/dev/full"), 1));
+}
+
+BOOST_AUTO_TEST_CASE(an_input_that_changes_midway_ends_the_run) {
+  const Ran ran = stop_midway("echo more >>'mes études/é in.txt'; kill -9 $worker");
+  BOOST_TEST(exited_with(ran, 1));
+  BOOST_TEST(contains(ran.err, "changed during the run"));
+  BOOST_TEST(records("out").size() == 2);
+}
+
 BOOST_AUTO_TEST_CASE(ctrl_c_keeps_the_records_and_leaves_no_worker) {
   const Ran ran = stop_midway("histofw " + run + "--output out --resume; kill -INT $front");
   BOOST_TEST(exited_with(ran, 130));

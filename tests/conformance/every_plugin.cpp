@@ -1,6 +1,4 @@
-// TIER/WORKLOAD/PLUGIN for every plugin found. HISTOFW_TEST_THINNING=N runs one in N of the
-// plainest inputs, for slow tools such as compute-sanitizer, and HISTOFW_TEST_SEED picks other
-// random ones.
+// TIER/WORKLOAD/PLUGIN for every plugin found. docs/testing.md lists the HISTOFW_TEST_ variables.
 #include <cstdlib>
 #include <iostream>
 
@@ -31,7 +29,8 @@ boost::test_tools::assertion_result run_suite(const Plugin& plugin, Tier tier,
   if (const auto reason = executor.missing_gpu(probe)) return skip_unless(false, *reason);
   result = check_conformance(
       plugin,
-      {tier, from_environment("HISTOFW_TEST_SEED"), from_environment("HISTOFW_TEST_THINNING")},
+      {tier, from_environment("HISTOFW_TEST_SEED"), from_environment("HISTOFW_TEST_THINNING"),
+       std::getenv("HISTOFW_TEST_BRIEF") != nullptr},
       executor);
   std::cout << plugin.workload << '/' << plugin.name << ": " << result.passed << " passed, "
             << result.skipped << " skipped" << std::endl;

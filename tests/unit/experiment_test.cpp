@@ -60,6 +60,9 @@ BOOST_AUTO_TEST_CASE(zip_and_exclude_thin_the_grid) {
                     {"block", "copies"}) == "1,1 1,1024 2,1");
   BOOST_TEST(contains(error(tuned + "block: [1, 2]\ncopies: [1, 2, 3]\nzip: [block, copies]"),
                       "e.yaml:5: zip needs lists of one length"));
+  BOOST_TEST(values(tuned + "gpus: [1, 2]\ndevices: 0\nexclude: {gpus: 2}", {"gpus"}) == "1");
+  BOOST_TEST(values(tuned + "fromValue: [0, 200]\nexclude: {fromValue: 200}", {"toValue"}) ==
+             "127");
   BOOST_TEST(contains(error(tuned + "exclude: {block: 8}"), "leaves no case"));
 }
 
@@ -127,6 +130,9 @@ BOOST_AUTO_TEST_CASE(mistakes_name_their_line_and_cause) {
       {"repeatInput: 2", "e.yaml:3: repeatInput applies only to an input file"},
       {"file: in", "either a file or generated"},
       {"input:\n\tsize: 1", "e.yaml:4: this line is indented with a tab"},
+      {"block:32", "e.yaml:3: the colon after a key needs a space"},
+      {"input:\n\xC2\xA0size: 1", "e.yaml:4: this line has a no-break space"},
+      {"block: [512, 1,024]", "e.yaml:3: commas part"},
       {"block: [1, 2", "not valid YAML"},
       {"block: {from: 1, to: 9, factor: 1}", "factor must be a whole number above 1"},
       {"table: {value: kernl}", "did you mean 'kernel'?"},

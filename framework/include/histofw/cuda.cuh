@@ -39,8 +39,8 @@ T* allocate(std::size_t count, const char* memory, const Allocate& call) {
 }  // namespace detail
 
 // Throws, naming the caller's file and line, unless the call succeeded.
-inline void check(cudaError_t error, std::string_view file = __builtin_FILE(),
-                  int line = __builtin_LINE()) {
+inline void check_cuda(cudaError_t error, std::string_view file = __builtin_FILE(),
+                       int line = __builtin_LINE()) {
   if (error == cudaSuccess) return;
   throw std::runtime_error(std::string(file.substr(file.rfind('/') + 1)) + ":" +
                            std::to_string(line) + ": " + detail::explain(error));
@@ -62,7 +62,7 @@ class DeviceBuffer {
 
   // These are queued on `stream`. Copies start at the buffer's first element.
   void zero(cudaStream_t stream) {
-    if (data_) check(cudaMemsetAsync(data(), 0, size_ * sizeof(T), stream));
+    if (data_) check_cuda(cudaMemsetAsync(data(), 0, size_ * sizeof(T), stream));
   }
   void upload(std::span<const T> source, cudaStream_t stream) {
     copy(data(), source.data(), source.size(), cudaMemcpyHostToDevice, stream);
@@ -70,7 +70,7 @@ class DeviceBuffer {
   // Also waits until the data has arrived.
   void download(std::span<T> target, cudaStream_t stream) const {
     copy(target.data(), data(), target.size(), cudaMemcpyDeviceToHost, stream);
-    check(cudaStreamSynchronize(stream));
+    check_cuda(cudaStreamSynchronize(stream));
   }
 
  private:
@@ -84,7 +84,8 @@ class DeviceBuffer {
       throw std::length_error("a copy of " + std::to_string(count) +
                               " elements does not fit a DeviceBuffer of " + std::to_string(size()));
     }
-    if (count > 0) check(cudaMemcpyAsync(target, source, count * sizeof(T), direction, stream));
+    if (count > 0)
+      check_cuda(cudaMemcpyAsync(target, source, count * sizeof(T), direction, stream));
   }
 
   std::unique_ptr<T, Free> data_;

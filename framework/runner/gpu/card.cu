@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(read_block_size, 2)
 
 int attribute(cudaDeviceAttr which, int device) {
   int value = 0;
-  check(cudaDeviceGetAttribute(&value, which, device));
+  check_cuda(cudaDeviceGetAttribute(&value, which, device));
   return value;
 }
 
@@ -37,7 +37,7 @@ Card::Card(int device)
       resident_threads(attribute(cudaDevAttrMultiProcessorCount, device) *
                        attribute(cudaDevAttrMaxThreadsPerMultiProcessor, device)),
       has_persisting_cache(attribute(cudaDevAttrMaxPersistingL2CacheSize, device) > 0) {
-  check(cudaSetDevice(device));
+  check_cuda(cudaSetDevice(device));
   const auto cache_bytes = static_cast<std::size_t>(attribute(cudaDevAttrL2CacheSize, device));
   flush_source = DeviceBuffer<uint4>(2 * cache_bytes / sizeof(uint4));
   flush_source.zero(nullptr);
@@ -54,7 +54,7 @@ void read_all(const Card& card, const uint4* data, std::size_t count, cudaStream
               int waves) {
   const int blocks = card.resident_threads / read_block_size * waves;
   read_kernel<<<blocks, read_block_size, 0, stream>>>(data, count);
-  check(cudaGetLastError());
+  check_cuda(cudaGetLastError());
 }
 
 }  // namespace histofw::gpu

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "results/statistics.hpp"
 #include "runner/gpu/card.cuh"
 
 namespace histofw::gpu {
@@ -14,8 +13,9 @@ __global__ void copy_kernel(const uint4* __restrict__ source, uint4* __restrict_
   if (at < count) target[at] = source[at];
 }
 
+// The fastest of several tries, because other work on the machine can only slow one down.
 template <class Move>
-double median_rate(GpuTimer& timer, std::size_t bytes, const Move& move) {
+double best_rate(GpuTimer& timer, std::size_t bytes, const Move& move) {
   std::vector<double> times;
   for (int run = 0; run < 16; ++run) {
     timer.flush_cache();
@@ -25,15 +25,15 @@ double median_rate(GpuTimer& timer, std::size_t bytes, const Move& move) {
     timer.synchronize();
     if (run > 0) times.push_back(timer.elapsed_ms());
   }
-  return static_cast<double>(bytes) / median_of(times) / 1e6;
+  return static_cast<double>(bytes) / *std::min_element(times.begin(), times.end()) / 1e6;
 }
 
 DeviceBuffer<uint4> filled_buffer(std::size_t wanted_bytes) {
   std::size_t free_bytes = 0;
   std::size_t total_bytes = 0;
-  check(cudaMemGetInfo(&free_bytes, &total_bytes));
+  check_cuda(cudaMemGetInfo(&free_bytes, &total_bytes));
   DeviceBuffer<uint4> buffer(std::min(wanted_bytes, free_bytes / 3) / sizeof(uint4));
-  check(cudaMemset(buffer.data(), 0x5A, buffer.size() * sizeof(uint4)));
+  check_cuda(cudaMemset(buffer.data(), 0x5A, buffer.size() * sizeof(uint4)));
   return buffer;
 }
 
@@ -41,7 +41,7 @@ double device_read(GpuTimer& timer, const Device& device) {
   const DeviceBuffer<uint4> data = filled_buffer(std::size_t{2} << 30);
   double best = 0;
   for (const int waves : {1, 8, 32}) {
-    best = std::max(best, median_rate(timer, data.size() * sizeof(uint4), [&] {
+    best = std::max(best, best_rate(timer, data.size() * sizeof(uint4), [&] {
                       read_all(card(device.id), data.data(), data.size(), device.stream, waves);
                     }));
   }
@@ -53,16 +53,16 @@ double device_copy(GpuTimer& timer, const Device& device) {
   const DeviceBuffer<uint4> source = filled_buffer(std::size_t{1} << 30);
   const DeviceBuffer<uint4> target(source.size());
   const std::size_t bytes = source.size() * sizeof(uint4);
-  const double by_driver = median_rate(timer, 2 * bytes, [&] {
-    check(cudaMemcpyAsync(target.data(), source.data(), bytes, cudaMemcpyDeviceToDevice,
-                          device.stream));
+  const double by_driver = best_rate(timer, 2 * bytes, [&] {
+    check_cuda(cudaMemcpyAsync(target.data(), source.data(), bytes, cudaMemcpyDeviceToDevice,
+                               device.stream));
   });
-  const double by_kernel = median_rate(timer, 2 * bytes, [&] {
+  const double by_kernel = best_rate(timer, 2 * bytes, [&] {
     constexpr unsigned block_size = 256;
     const auto blocks = static_cast<unsigned>((source.size() + block_size - 1) / block_size);
     copy_kernel<<<blocks, block_size, 0, device.stream>>>(source.data(), target.data(),
                                                           source.size());
-    check(cudaGetLastError());
+    check_cuda(cudaGetLastError());
   });
   return std::max(by_driver, by_kernel);
 }
@@ -71,7 +71,7 @@ double link(GpuTimer& timer, const Device& device) {
   DeviceBuffer<uint4> target = filled_buffer(std::size_t{256} << 20);
   const PinnedBuffer<uint4> source(target.size());
   std::memset(source.data(), 0x5A, source.size() * sizeof(uint4));
-  return median_rate(timer, source.size() * sizeof(uint4), [&] {
+  return best_rate(timer, source.size() * sizeof(uint4), [&] {
     target.upload({source.data(), source.size()}, device.stream);
   });
 }

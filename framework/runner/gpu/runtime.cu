@@ -26,8 +26,8 @@ class CudaRuntime final : public GpuRuntime {
     for (int device = 0; device < count; ++device) {
       cudaDeviceProp properties{};
       int kilohertz = 0;
-      check(cudaGetDeviceProperties(&properties, device));
-      check(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device));
+      check_cuda(cudaGetDeviceProperties(&properties, device));
+      check_cuda(cudaDeviceGetAttribute(&kilohertz, cudaDevAttrClockRate, device));
       cards_.push_back({properties.name,
                         "sm_" + std::to_string(10 * properties.major + properties.minor),
                         properties.totalGlobalMem,
@@ -47,8 +47,8 @@ class CudaRuntime final : public GpuRuntime {
 
   void pin(std::span<const std::uint8_t> memory) override {
     if (memory.empty()) return;
-    check(cudaHostRegister(const_cast<std::uint8_t*>(memory.data()), memory.size(),
-                           cudaHostRegisterPortable | cudaHostRegisterMapped));
+    check_cuda(cudaHostRegister(const_cast<std::uint8_t*>(memory.data()), memory.size(),
+                                cudaHostRegisterPortable | cudaHostRegisterMapped));
   }
   void unpin(std::span<const std::uint8_t> memory) noexcept override {
     if (!memory.empty()) cudaHostUnregister(const_cast<std::uint8_t*>(memory.data()));
@@ -56,7 +56,7 @@ class CudaRuntime final : public GpuRuntime {
   }
   bool is_pinned(const void* address) const override {
     cudaPointerAttributes attributes{};
-    check(cudaPointerGetAttributes(&attributes, address));
+    check_cuda(cudaPointerGetAttributes(&attributes, address));
     return attributes.type == cudaMemoryTypeHost;
   }
 

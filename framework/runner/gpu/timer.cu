@@ -53,10 +53,10 @@ class CudaTimer final : public GpuTimer {
   explicit CudaTimer(const std::vector<int>& ids)
       : card_(card(ids.front())), signals_(card_.signals.data()) {
     for (const int id : ids) {
-      check(cudaSetDevice(id));
+      check_cuda(cudaSetDevice(id));
       // A blocking stream, so that the events also cover work on the default stream.
       cudaStream_t stream = nullptr;
-      check(cudaStreamCreate(&stream));
+      check_cuda(cudaStreamCreate(&stream));
       streams_.emplace_back(stream);
       devices_.push_back({id, stream});
       joins_.push_back(make_event());
@@ -70,7 +70,7 @@ class CudaTimer final : public GpuTimer {
 
   void synchronize() override {
     for (auto device = devices_.rbegin(); device != devices_.rend(); ++device) {
-      check(cudaSetDevice(device->id));
+      check_cuda(cudaSetDevice(device->id));
       const cudaError_t error = cudaDeviceSynchronize();
       if (error != cudaSuccess)
         throw std::runtime_error("the GPU failed: " + detail::explain(error));
@@ -79,9 +79,9 @@ class CudaTimer final : public GpuTimer {
 
   void flush_cache() override {
     for (const Device& device : devices_) {
-      check(cudaSetDevice(device.id));
+      check_cuda(cudaSetDevice(device.id));
       const Card& flushed = card(device.id);
-      if (flushed.has_persisting_cache) check(cudaCtxResetPersistingL2Cache());
+      if (flushed.has_persisting_cache) check_cuda(cudaCtxResetPersistingL2Cache());
       // Reading leaves clean lines. Writing would leave dirty ones for the next kernel to pay for.
       // The default stream has none of the cache hints that a plugin may have put on its own.
       read_all(flushed, flushed.flush_source.data(), flushed.flush_source.size(), nullptr);
@@ -95,11 +95,11 @@ class CudaTimer final : public GpuTimer {
     signals_->gate_expired = 0;
     if (gated) {
       gate_kernel<<<1, 1, 0, first_stream()>>>(signals_);
-      check(cudaGetLastError());
+      check_cuda(cudaGetLastError());
     }
-    check(cudaEventRecord(start_.get(), first_stream()));
+    check_cuda(cudaEventRecord(start_.get(), first_stream()));
     for (std::size_t index = 1; index < devices_.size(); ++index) {
-      check(cudaStreamWaitEvent(devices_[index].stream, start_.get()));
+      check_cuda(cudaStreamWaitEvent(devices_[index].stream, start_.get()));
     }
   }
 
@@ -137,14 +137,14 @@ class CudaTimer final : public GpuTimer {
   double measure_mhz() override {
     select_first();
     clock_kernel<<<1, 1, 0, first_stream()>>>(signals_);
-    check(cudaGetLastError());
+    check_cuda(cudaGetLastError());
     synchronize();
     return signals_->mhz;
   }
 
  private:
   cudaStream_t first_stream() const { return devices_.front().stream; }
-  void select_first() const { check(cudaSetDevice(devices_.front().id)); }
+  void select_first() const { check_cuda(cudaSetDevice(devices_.front().id)); }
 
   void measure_event_pair() {
     card_.event_pair_ms = 0;
@@ -161,7 +161,7 @@ class CudaTimer final : public GpuTimer {
 
   static double between(const Event& first, const Event& second) {
     float ms = 0;
-    check(cudaEventElapsedTime(&ms, first.get(), second.get()));
+    check_cuda(cudaEventElapsedTime(&ms, first.get(), second.get()));
     return ms;
   }
 

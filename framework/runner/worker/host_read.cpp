@@ -6,7 +6,6 @@
 #include <cstring>
 #include <vector>
 
-#include "results/statistics.hpp"
 #include "support/host_buffer.hpp"
 #include "support/parallel.hpp"
 #include "support/stopwatch.hpp"
@@ -49,7 +48,7 @@ double measure_host_read() {
     });
     time = watch.ms();
   }
-  return static_cast<double>(sweeps * bytes) / median_of(times) / 1e6;
+  return static_cast<double>(sweeps * bytes) / *std::min_element(times.begin(), times.end()) / 1e6;
 }
 
 }  // namespace histofw

@@ -122,6 +122,7 @@ std::vector<Trial> make_trials(Tier tier, std::uint64_t seed) {
   add_random_shapes(trials, seed);
   trials.push_back(generated(range_of("i32", 0, 14234159), "uniform", 822702));
   trials.back().random_parameters = false;
+  trials.back().extreme_parameters = false;
   for (Trial trial : {generated(range_of("u16", 0, 65535), "skewed", 1500001),
                       generated(range_of("i32", -7, 999992), "skewed", 1500001),
                       generated(range_of("u8", 0, 255), "uniform", 3000001),

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstring>
 #include <memory>
 #include <vector>
@@ -13,10 +12,11 @@ namespace histofw {
 // with its buffers and stream, so that one chunk is staged while the other travels and is counted.
 class ChunkFeeder {
  public:
-  ChunkFeeder(std::size_t chunk_bytes, bool pin_buffers) {
+  ChunkFeeder(std::size_t chunk_bytes, std::uint64_t chunks, bool pin_buffers)
+      : slots_(chunks > 1 ? 2 : 1) {
     for (Slot& slot : slots_) {
       cudaStream_t stream = nullptr;
-      check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
+      check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
       slot.stream.reset(stream);
       slot.on_device = DeviceBuffer<std::uint8_t>(chunk_bytes);
       slot.pinned = PinnedBuffer<std::uint8_t>(pin_buffers ? chunk_bytes : 0);
@@ -30,7 +30,7 @@ class ChunkFeeder {
   void feed(bool input_is_pinned, const NextChunk& next_chunk, const CountChunk& count) {
     for (std::size_t turn = 0;; ++turn) {
       Slot& slot = slots_[turn % slots_.size()];
-      check(cudaStreamSynchronize(slot.stream.get()));
+      check_cuda(cudaStreamSynchronize(slot.stream.get()));
       std::span<const std::uint8_t> chunk = next_chunk();
       if (chunk.empty()) break;
       if (!input_is_pinned) {
@@ -41,7 +41,7 @@ class ChunkFeeder {
       slot.on_device.upload(chunk, slot.stream.get());
       count(std::span<const std::uint8_t>(slot.on_device.data(), chunk.size()), slot.stream.get());
     }
-    for (const Slot& slot : slots_) check(cudaStreamSynchronize(slot.stream.get()));
+    for (const Slot& slot : slots_) check_cuda(cudaStreamSynchronize(slot.stream.get()));
   }
 
  private:
@@ -55,7 +55,7 @@ class ChunkFeeder {
     std::vector<std::uint8_t> pageable;
   };
 
-  std::array<Slot, 2> slots_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace histofw

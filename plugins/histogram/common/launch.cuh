@@ -38,8 +38,8 @@ constexpr std::uint64_t divide_up(std::uint64_t count, std::uint64_t divisor) {
 inline int device_attribute(cudaDeviceAttr attribute) {
   int device = 0;
   int value = 0;
-  check(cudaGetDevice(&device));
-  check(cudaDeviceGetAttribute(&value, attribute, device));
+  check_cuda(cudaGetDevice(&device));
+  check_cuda(cudaDeviceGetAttribute(&value, attribute, device));
   return value;
 }
 
@@ -51,10 +51,10 @@ inline std::uint32_t shared_memory_per_block() {
 template <class Kernel>
 unsigned resident_blocks(Kernel kernel, unsigned block_size, std::size_t shared_bytes = 0) {
   int blocks = 0;
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                             static_cast<int>(shared_bytes)));
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, static_cast<int>(block_size),
-                                                      shared_bytes));
+  check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                  static_cast<int>(shared_bytes)));
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+      &blocks, kernel, static_cast<int>(block_size), shared_bytes));
   return static_cast<unsigned>(blocks * device_attribute(cudaDevAttrMultiProcessorCount));
 }
 

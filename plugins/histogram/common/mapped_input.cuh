@@ -12,15 +12,15 @@ class MappedInput {
   MappedInput() = default;
   MappedInput(std::span<const std::uint8_t> bytes, bool is_pinned) : bytes_(bytes) {
     if (is_pinned || bytes.empty()) return;
-    check(cudaHostRegister(host_address(), bytes.size(),
-                           cudaHostRegisterMapped | cudaHostRegisterPortable));
+    check_cuda(cudaHostRegister(host_address(), bytes.size(),
+                                cudaHostRegisterMapped | cudaHostRegisterPortable));
     registration_.reset(host_address());
   }
 
   // As the current device addresses it.
   std::span<const std::uint8_t> on_device() const {
     std::uint8_t* mapped = nullptr;
-    if (!bytes_.empty()) check(cudaHostGetDevicePointer(&mapped, host_address(), 0));
+    if (!bytes_.empty()) check_cuda(cudaHostGetDevicePointer(&mapped, host_address(), 0));
     return {mapped, bytes_.size()};
   }
 

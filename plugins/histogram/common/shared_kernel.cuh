@@ -117,7 +117,7 @@ class SharedKernel {
           &samples[first * sample_bytes_], static_cast<std::uint32_t>(length), range_,
           tuning_.copies, load_vectors, counts);
     }
-    check(cudaGetLastError());
+    check_cuda(cudaGetLastError());
   }
 
  private:

@@ -17,7 +17,7 @@ class SplitHistogram : public IHistogramAlgorithm {
     const std::uint64_t share_bytes =
         divide_up(divide_up(shape.bytes(), devices.size()), 4096) * 4096;
     for (const Device& device : devices) {
-      check(cudaSetDevice(device.id));
+      check_cuda(cudaSetDevice(device.id));
       const std::uint64_t first = std::min(shape.bytes(), shares_.size() * share_bytes);
       shares_.push_back({device, first, std::min(share_bytes, shape.bytes() - first),
                          SharedKernel(shape, SharedKernel::Tuning::from(parameters)),
@@ -54,7 +54,7 @@ class SplitHistogram : public IHistogramAlgorithm {
   template <class Action>
   void for_each_share(const Action& action) {
     for (Share& share : shares_) {
-      if (shares_.size() > 1) check(cudaSetDevice(share.device.id));
+      if (shares_.size() > 1) check_cuda(cudaSetDevice(share.device.id));
       action(share);
     }
   }

@@ -30,7 +30,7 @@ class DeviceSolver : public HostSolver<Cell> {
     if (part.depth > depth_) return HostSolver<Cell>::split(part, context);
     const auto capacity = static_cast<int>(part.capacity);
     const auto fill = [&](Items items, DeviceBuffer<Cell>& row) {
-      check(cudaMemsetAsync(row.data(), 0, (capacity + 1) * sizeof(Cell), context.stream()));
+      check_cuda(cudaMemsetAsync(row.data(), 0, (capacity + 1) * sizeof(Cell), context.stream()));
       fill_table(items, capacity, row, context.stream());
     };
     this->fill_both(part, context, [&] {

@@ -132,7 +132,7 @@ class SlicedSolver : public DeviceSolver<Cell> {
     const Boundaries<Cell> shared{boundaries_.data(), width_, counters_.data(),
                                   counters_.data() + 1};
     for (std::size_t first = 0; first < items.size(); first += batch) {
-      check(cudaMemsetAsync(counters_.data(), 0, (1 + slices) * sizeof(int), stream));
+      check_cuda(cudaMemsetAsync(counters_.data(), 0, (1 + slices) * sizeof(int), stream));
       fill_slices<<<slices, slice_threads, 0, stream>>>(
           device_items_.data() + this->index_of(items[first]),
           static_cast<int>(std::min(batch, items.size() - first)), capacity, row.data(), shared);

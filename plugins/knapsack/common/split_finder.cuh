@@ -78,8 +78,8 @@ class SplitFinder {
   // The best share of each part queued, in order. Waits for the stream.
   std::vector<int> find(cudaStream_t stream) {
     search_shares<<<count_, search_threads, 0, stream>>>(searches_.data());
-    check(cudaGetLastError());
-    check(cudaStreamSynchronize(stream));
+    check_cuda(cudaGetLastError());
+    check_cuda(cudaStreamSynchronize(stream));
     std::vector<int> shares;
     Search<Cell>* begin = searches_.data();
     for (const unsigned part_end : part_ends_) {

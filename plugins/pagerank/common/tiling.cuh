@@ -54,8 +54,9 @@ struct TiledEdges {
 inline Tiling plan_tiling(const PageRank::Shape& shape, const std::uint32_t* offsets, int device) {
   int multiprocessors = 0;
   int shared_bytes = 0;
-  check(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  check(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
+  check_cuda(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
+  check_cuda(
+      cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device));
   // The rest is left to the L1 cache, which is the same memory.
   const std::uint32_t most_places =
       std::min<std::uint32_t>(shared_bytes * 3 / 4 / sizeof(float), 1 << 16);
@@ -140,8 +141,9 @@ class EdgeSorter {
  private:
   // While there is no workspace, CUB only says how many bytes it needs.
   void add_up_counters(std::size_t& bytes, cudaStream_t stream) {
-    check(cub::DeviceScan::InclusiveSum(workspace_.data(), bytes, starts_.data(), starts_.data(),
-                                        static_cast<int>(starts_.size()), stream));
+    check_cuda(cub::DeviceScan::InclusiveSum(workspace_.data(), bytes, starts_.data(),
+                                             starts_.data(), static_cast<int>(starts_.size()),
+                                             stream));
   }
 
   DeviceBuffer<std::uint32_t> starts_;

@@ -17,7 +17,7 @@ class Released final : public IAlgorithm<Histogram> {
   void initialize(const Shape& shape, const Parameters&, Context& context) override {
     if (shape.sample_type != SampleType::u8) throw Unsupported("only bytes");
     device_ = context.devices().front();
-    check(cudaSetDevice(device_.id));
+    check_cuda(cudaSetDevice(device_.id));
     shape_ = shape;
     staged_ = PinnedBuffer<std::uint8_t>(shape.length);
     bytes_ = DeviceBuffer<std::uint8_t>(shape.length);

@@ -10,7 +10,8 @@ using namespace histofw;
 class LeftPinned final : public test::RightHistogram {
   void prepare(const Input& given, Context&) override {
     input = given;
-    check(cudaHostRegister(const_cast<std::uint8_t*>(given.bytes.data()), given.bytes.size(), 0));
+    check_cuda(
+        cudaHostRegister(const_cast<std::uint8_t*>(given.bytes.data()), given.bytes.size(), 0));
   }
 };
 

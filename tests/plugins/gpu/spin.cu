@@ -29,7 +29,7 @@ class Spin final : public test::RightHistogram {
     RightHistogram::initialize(shape, parameters, context);
     nanoseconds_ = 1000 * parameters.integer("microseconds");
     if (parameters.boolean("sideStream"))
-      check(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking));
+      check_cuda(cudaStreamCreateWithFlags(&side_stream_, cudaStreamNonBlocking));
   }
   void prepare(const Input& given, Context& context) override {
     input = given;
