@@ -1,5 +1,5 @@
 # From which size on the tiles of balanced pay.
-name: pagerank_sizes
+name: pagerank-sizes
 workload: pagerank
 input: {generate: [rmat, uniform], nodes: [16k, 64k, 256k, 1M], degree: 16}
 measure: {samples: 6}

@@ -1,5 +1,5 @@
 # The coursework's table: GB/s for each mean degree against each number of nodes.
-name: pagerank_course
+name: pagerank-course
 workload: pagerank
 algorithm: thread_per_node
 input:
