@@ -32,7 +32,7 @@ foreach(source IN LISTS suites)
   endif()
 endforeach()
 # The sanitize preset leaves out the label `slow`.
-set_tests_properties(knapsack_known PROPERTIES LABELS slow)
+set_tests_properties(cli_new knapsack_known PROPERTIES LABELS slow)
 
 add_test(NAME slurm COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/one_node
          ${CMAKE_CURRENT_SOURCE_DIR}/slurm/submit_jobs ${PROJECT_BINARY_DIR})
