@@ -29,13 +29,6 @@ std::vector<std::filesystem::path> files_outside_split(const std::filesystem::pa
 
 }  // namespace
 
-std::vector<Record> blank_records(std::span<const Case> cases) {
-  std::vector<Record> blanks;
-  blanks.reserve(cases.size());
-  for (const Case& one : cases) blanks.push_back(one.blank_record());
-  return blanks;
-}
-
 std::vector<Record> earlier_results(const std::filesystem::path& folder, bool resume,
                                     int but_split) {
   std::vector<Record> records;

@@ -9,8 +9,6 @@
 
 namespace histofw {
 
-std::vector<Record> blank_records(std::span<const Case> cases);
-
 // The records in the folder, apart from those of the shards of a split into `but_split`. Throws
 // UsageError if it has any and `resume` is false.
 std::vector<Record> earlier_results(const std::filesystem::path& folder, bool resume,

@@ -100,8 +100,7 @@ std::vector<Record> ShardRun::run(const std::string& command, Executor& executor
                          shard_.count, share_.size(), planned_.size(), experiment_.cases.size()));
 
   // So that a shard of CPU cases also says which GPU they are compared with.
-  if (std::any_of(all_cases_.begin(), all_cases_.end(),
-                  [](const Case& one) { return one.plugin->needs_gpu(); })) {
+  if (any_needs_gpu(all_cases_)) {
     executor.gpus();
   }
   std::vector<Record> records = results.take_earlier_records();

@@ -221,9 +221,7 @@ int submit(const Arguments& all_arguments) {
   const int jobs = parse_shard_count(*flags.get("jobs"));
   check_cases(cases);
 
-  const bool needs_gpu = flags.has("requireGpu") ||
-                         std::any_of(cases.begin(), cases.end(),
-                                     [](const Case& one) { return one.plugin->needs_gpu(); });
+  const bool needs_gpu = flags.has("requireGpu") || any_needs_gpu(cases);
   if (needs_gpu) remind_of_gpu(for_sbatch);
   JobArray array{given.experiment.name,
                  task_arguments(flags, needs_gpu),

@@ -65,6 +65,18 @@ Record Case::blank_record() const {
   return record;
 }
 
+std::vector<Record> blank_records(std::span<const Case> cases) {
+  std::vector<Record> blanks;
+  blanks.reserve(cases.size());
+  for (const Case& one : cases) blanks.push_back(one.blank_record());
+  return blanks;
+}
+
+bool any_needs_gpu(std::span<const Case> cases) {
+  return std::any_of(cases.begin(), cases.end(),
+                     [](const Case& one) { return one.plugin->needs_gpu(); });
+}
+
 const std::vector<Key>& measure_keys() {
   constexpr double week = 604800;
   static const std::vector<Key> keys = {

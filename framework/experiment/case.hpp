@@ -1,6 +1,7 @@
 // One algorithm, with one value for each parameter, on one input.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "experiment/catalog.hpp"
@@ -24,6 +25,9 @@ struct Case {
   // A record that says which case this is, and nothing else yet.
   Record blank_record() const;
 };
+
+std::vector<Record> blank_records(std::span<const Case> cases);
+bool any_needs_gpu(std::span<const Case> cases);
 
 // The keys under `measure:`.
 const std::vector<Key>& measure_keys();

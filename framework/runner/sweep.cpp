@@ -76,9 +76,7 @@ std::vector<Record> records_of(const std::vector<Case>& cases, std::vector<Recor
 }
 
 std::vector<std::string> case_labels(const std::vector<Case>& cases) {
-  std::vector<Record> blanks;
-  blanks.reserve(cases.size());
-  for (const Case& one : cases) blanks.push_back(one.blank_record());
+  const std::vector<Record> blanks = blank_records(cases);
   const std::vector<std::string> keys = varying_keys(blanks);
   std::vector<std::string> labels;
   labels.reserve(blanks.size());
@@ -106,8 +104,7 @@ std::vector<Record> run_sweep(const Experiment& experiment, const std::string& c
     }
   }
   // So that the records of CPU cases also say which GPU they are compared with.
-  if (!missing.empty() && std::any_of(cases.begin(), cases.end(),
-                                      [](const Case& one) { return one.plugin->needs_gpu(); })) {
+  if (!missing.empty() && any_needs_gpu(cases)) {
     executor.gpus();
   }
 
