@@ -41,7 +41,7 @@ class DeviceScope {
 };
 
 // NumPy has no bf16, so its bits come as uint16.
-Array to_array(const Buffer& buffer, bool is_bf16 = false) {
+Pointer to_array(const Buffer& buffer, bool is_bf16 = false) {
   using Code = nb::dlpack::dtype_code;
   const auto code = static_cast<Code>(buffer.dtype().code);
   const int width = buffer.itemsize() == 8 ? 3 : static_cast<int>(buffer.itemsize() / 2);
@@ -59,7 +59,7 @@ struct Axis {
   Rule rule{};
   Buffer edges{};
 
-  Array array() const { return to_array(samples, is_bf16); }
+  Pointer array() const { return to_array(samples, is_bf16); }
 
   void use_values(uint64_t count) { rule = Rule::of_values(array(), count, 0); }
 
@@ -90,7 +90,7 @@ struct Axis {
   std::pair<nb::object, nb::object> extremes(int threads, std::uintptr_t stream,
                                              const std::optional<Buffer>& scratch,
                                              uint64_t stride) const {
-    const Array all = array();
+    const Pointer all = array();
     Extremes found;
     {
       const nb::gil_scoped_release unlocked;
@@ -128,7 +128,7 @@ uint64_t fill(const Buffer& result, const Axis& x, const Axis* y,
                         .has_weights = weights.has_value(),
                         .add = add,
                         .deterministic = deterministic,
-                        .weights = weights ? to_array(*weights) : Array(),
+                        .weights = weights ? to_array(*weights) : Pointer(),
                         .length = rows == 0 ? 0 : x.samples.size() / rows,
                         .rows = rows};
   problem.check();

@@ -19,13 +19,13 @@ void check_bin_count(uint64_t count) {
   throw std::invalid_argument(std::to_string(count) + " bins are too many; the limit is 2^30");
 }
 
-bool is_aligned(Array array) {
+bool is_aligned(Pointer array) {
   return reinterpret_cast<std::uintptr_t>(array.data) % size_of(array.type) == 0;
 }
 
 std::string edges_named(Type type) { return "edges of f" + std::to_string(8 * size_of(type)); }
 
-Rule start_rule(Array samples, Rule::Kind kind, uint64_t count) {
+Rule start_rule(Pointer samples, Rule::Kind kind, uint64_t count) {
   check_bin_count(count);
   require(is_aligned(samples), "the samples are not aligned to their size");
   Rule rule;
@@ -84,7 +84,7 @@ Bins Bins::even(size_t count, double low, double high) {
   return bins;
 }
 
-Bins Bins::edges(Array edges, size_t edge_count) {
+Bins Bins::edges(Pointer edges, size_t edge_count) {
   require(edge_count > 0 && edges.data != nullptr, "there are no edges");
   Bins bins;
   bins.kind_ = Kind::edges;
@@ -93,7 +93,7 @@ Bins Bins::edges(Array edges, size_t edge_count) {
   return bins;
 }
 
-Rule Rule::of_values(Array samples, uint64_t count, int64_t first) {
+Rule Rule::of_values(Pointer samples, uint64_t count, int64_t first) {
   require(is_integer(samples.type), "a bin for each value needs integer samples");
   Rule rule = start_rule(samples, Kind::values, count);
   const Int128 type_values = Int128{1} << 8 * size_of(samples.type);
@@ -107,7 +107,7 @@ Rule Rule::of_values(Array samples, uint64_t count, int64_t first) {
   return rule;
 }
 
-Rule Rule::of_even(Array samples, uint64_t count, double low, double high, Type edge_type,
+Rule Rule::of_even(Pointer samples, uint64_t count, double low, double high, Type edge_type,
                    bool single_steps) {
   require(count > 0, "the number of bins must be positive");
   require(!(low > high), "the range's upper end is below its lower end");
@@ -142,7 +142,7 @@ Rule Rule::of_even(Array samples, uint64_t count, double low, double high, Type 
   return rule;
 }
 
-Rule Rule::of_edges(Array samples, uint64_t count, Array edges) {
+Rule Rule::of_edges(Pointer samples, uint64_t count, Pointer edges) {
   require(edges.type == Type::f32 || edges.type == Type::f64 ||
               (edges.type == samples.type && size_of(edges.type) == 8),
           "edges must be float, double, or of the samples' 64-bit integer type");
@@ -152,7 +152,7 @@ Rule Rule::of_edges(Array samples, uint64_t count, Array edges) {
   return rule;
 }
 
-Rule Rule::of(Array samples, const Bins& bins, bool in_pairs) {
+Rule Rule::of(Pointer samples, const Bins& bins, bool in_pairs) {
   require(is_given(bins), "the request has no bins");
   if (bins.kind_ == Bins::Kind::values) return of_values(samples, bins.count_, bins.first_);
   if (bins.kind_ == Bins::Kind::edges) return of_edges(samples, bins.count_, bins.edges_);
@@ -193,7 +193,7 @@ void Problem::check() const {
 void Problem::check_apart_from(const void* result) const {
   const auto result_begin = reinterpret_cast<std::uintptr_t>(result);
   const uint64_t result_end = result_begin + 8 * rows * bins();
-  const auto overlaps = [&](Array array, uint64_t count) {
+  const auto overlaps = [&](Pointer array, uint64_t count) {
     const auto begin = reinterpret_cast<std::uintptr_t>(array.data);
     return begin != 0 && std::max<uint64_t>(begin, result_begin) <
                              std::min(begin + count * size_of(array.type), result_end);
@@ -204,7 +204,7 @@ void Problem::check_apart_from(const void* result) const {
           "the result shares memory with the samples, the weights or the edges");
 }
 
-Problem Problem::to_run(const Request& request, Array result) {
+Problem Problem::to_run(const Request& request, Pointer result) {
   const Problem problem = of(request, result.type == Type::f64);
   if (problem.rows * problem.bins() == 0) return problem;
   require(result.data != nullptr && is_aligned(result), "the result is null or not aligned");

@@ -103,17 +103,17 @@ struct Rule {
   float float_step = 0;
   float float_past_range = 0;
 
-  Array edges;
+  Pointer edges;
 
   // These throw std::invalid_argument.
-  static Rule of_values(Array samples, uint64_t count, int64_t first);
-  static Rule of_even(Array samples, uint64_t count, double low, double high, Type edge_type,
+  static Rule of_values(Pointer samples, uint64_t count, int64_t first);
+  static Rule of_even(Pointer samples, uint64_t count, double low, double high, Type edge_type,
                       bool single_steps = false);
-  static Rule of_edges(Array samples, uint64_t count, Array edges);
-  static Rule of(Array samples, const Bins& bins, bool in_pairs);
+  static Rule of_edges(Pointer samples, uint64_t count, Pointer edges);
+  static Rule of(Pointer samples, const Bins& bins, bool in_pairs);
   static bool is_given(const Bins& bins) { return bins.kind_ != Bins::Kind::none; }
 
-  Array array() const { return {samples, type}; }
+  Pointer array() const { return {samples, type}; }
   constexpr bool has_integer_edges() const { return kind == Kind::edges && is_integer(edges.type); }
   constexpr bool needs_search() const { return kind != Kind::values && !in_double.is_usable(); }
 
@@ -165,13 +165,13 @@ struct Problem {
   bool has_weights = false;
   bool add = false;
   bool deterministic = false;
-  Array weights{};
+  Pointer weights{};
   uint64_t length = 0;
   uint64_t rows = 1;
 
   // These throw std::invalid_argument. Only to_run asks that the pointers be set.
   static Problem of(const Request& request, bool has_weights);
-  static Problem to_run(const Request& request, Array result);
+  static Problem to_run(const Request& request, Pointer result);
   void check() const;
   void check_apart_from(const void* result) const;
 

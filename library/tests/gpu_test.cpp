@@ -34,7 +34,7 @@ class Arena {
   }
 
   // It starts `skew` elements into its block, and ends where that does.
-  Array copy(Array array, size_t count, size_t skew) {
+  Pointer copy(Pointer array, size_t count, size_t skew) {
     if (array.data == nullptr) return array;
     const size_t size = size_of(array.type);
     char* const start = static_cast<char*>(filled((skew + count) * size, 0)) + skew * size;
@@ -73,7 +73,7 @@ struct Shape {
 struct Dimension {
   std::vector<uint64_t> words;
   std::vector<double> edges;
-  Array samples;
+  Pointer samples;
   Bins bins;
 
   Dimension(const Shape& shape, size_t count, std::mt19937_64& random)
@@ -132,9 +132,9 @@ void compare(const Shape& shape, uint64_t seed) {
   const std::vector<float> floats(doubles.begin(), doubles.end());
 
   Request request{x.samples, shape.length, x.bins};
-  request.y_samples = y ? y->samples : Array();
+  request.y_samples = y ? y->samples : Pointer();
   request.y_bins = y ? y->bins : Bins();
-  request.weights = shape.weight_bytes == 4 ? Array(floats.data()) : Array(doubles.data());
+  request.weights = shape.weight_bytes == 4 ? Pointer(floats.data()) : Pointer(doubles.data());
   request.rows = shape.rows;
   request.add = random() % 3 == 0;
   request.deterministic = shape.deterministic;
@@ -197,6 +197,13 @@ void long_requests(bool is_brief) {
       {Type::u16, Kind::values, 65536, 2 * length, Spread::skewed},
       {Type::i32, Kind::values, 1 << 21, length},
       {Type::f32, Kind::even, 1000, length, Spread::uniform, 1, 1000},
+      {Type::i64, Kind::values, 1 << 21, length, Spread::uniform, 1, 0, 4},
+      {Type::f32, Kind::even, 700, length, Spread::uniform, 1, 700, 8},
+      {Type::i32, Kind::values, 500000, length, Spread::sorted, 1, 0, 8},
+      {Type::i32, Kind::values, 5000001, length, Spread::uniform, 1, 0, 4},
+      {Type::i32, Kind::values, 1 << 20, length, Spread::skewed, 1, 0, 4},
+      {Type::f32, Kind::even, 200000, length, Spread::edges, 1, 0, 4},
+      {Type::i32, Kind::values, 999999, 5 * length, Spread::uniform, 1, 0, 8, false, 98304},
       {Type::i8, Kind::values, 100, 4 * length, Spread::any_bits},
       {Type::i16, Kind::values, 3000, 2 * length, Spread::any_bits},
       {Type::i32, Kind::values, 2000, length},
@@ -211,7 +218,7 @@ void long_requests(bool is_brief) {
       {Type::f32, Kind::even, 30000, length, Spread::edges},
       {Type::f32, Kind::even, 100, length, Spread::uniform, 1, 0, 4, true},
   };
-  shapes.resize(is_brief ? 5 : shapes.size());
+  shapes.resize(is_brief ? 7 : shapes.size());
   for (size_t at = 0; at < shapes.size(); ++at) compare(shapes[at], 1000000 + at);
 }
 
@@ -260,11 +267,11 @@ void graphs_on_several_streams() {
   std::mt19937_64 random(1);
   const Dimension x({Type::i32, Kind::values, bins.back(), length}, bins.back(), random);
   Arena arena;
-  const Array samples = arena.copy(x.samples, length, 0);
+  const Pointer samples = arena.copy(x.samples, length, 0);
   std::vector<std::jthread> threads;
   std::vector<uint64_t*> results;
   std::vector<Scratch> scratches;
-  const auto request = [&](Array array, size_t at) {
+  const auto request = [&](Pointer array, size_t at) {
     return Request{array, length, Bins::values(bins[at])};
   };
   for (size_t at = 0; at < bins.size(); ++at) {

@@ -1,6 +1,7 @@
 // Plans for cards that the tests cannot run on.
 #include "../src/gpu/plan.hpp"
 
+#include <array>
 #include <numeric>
 #include <random>
 
@@ -35,15 +36,16 @@ void every_plan_fits_its_card_and_covers_its_bins() {
   };
   for (int round = 0; round < 20000 && failures == 0; ++round) {
     const Hardware hardware{up_to(8), 1024 * up_to(1), 63 + up_to(18)};
-    const Array samples(nullptr, static_cast<Type>(random() % 12));
+    const Pointer samples(nullptr, static_cast<Type>(random() % 12));
     Problem problem{.x = is_integer(samples.type)
                              ? Rule::of_values(samples, up_to(24), 0)
                              : Rule::of_edges(samples, up_to(24), {nullptr, Type::f64}),
                     .has_weights = round % 2 == 0,
                     .length = up_to(31)};
+    problem.weights.type = round % 4 == 0 ? Type::f32 : Type::f64;
     const uint64_t most_rows = samples_per_launch / std::max(problem.length, problem.bins());
     problem.rows = round % 3 == 0 ? std::min<uint64_t>(up_to(20), most_rows) : 1;
-    const auto kind = static_cast<Method>(static_cast<int>(Method::sums) + random() % 3);
+    const auto kind = std::array{Method::sums, Method::scales, Method::fixed_sums}[random() % 3];
     const uint64_t scratch = up_to(28);
     const Plan plan =
         make_plan(problem, problem.has_weights ? kind : Method::tables, hardware, scratch);
@@ -72,11 +74,45 @@ void every_plan_fits_its_card_and_covers_its_bins() {
   }
 }
 
+void staging_fits_and_puts_every_bin_in_its_part() {
+  std::mt19937_64 random(1);
+  int staged = 0;
+  for (int round = 0; round < 2000 && failures == 0; ++round) {
+    const Hardware hardware{static_cast<uint32_t>(10 + random() % 200), 2048,
+                            static_cast<uint32_t>(65536 + random() % 170000)};
+    const uint32_t bins = 1 + random() % 8000000;
+    Problem problem{.x = Rule::of_values({nullptr, Type::i32}, bins, 0),
+                    .has_weights = true,
+                    .length = random() % samples_per_launch + 1};
+    problem.weights.type = round % 2 == 0 ? Type::f32 : Type::f64;
+    const uint64_t scratch = random() % (256 << 20);
+    const Plan plan = make_plan(problem, Method::sums, hardware, scratch);
+    if (plan.method != Method::staged_sums) continue;
+    ++staged;
+    const Staging& staging = plan.staging;
+    const std::string name = "staging " + std::to_string(round);
+    expect(staging.scratch_bytes() <= scratch && staging.column_bytes() < plan.shared_bytes &&
+               plan.shared_bytes <= hardware.shared_bytes && plan.blocks <= staging.writers &&
+               sums_bytes(staging.part_bins) <= hardware.shared_bytes &&
+               uint64_t{staging.parts} * staging.part_bins >= bins,
+           name);
+    for (uint64_t first = staging.part_bins; first < bins; first += staging.part_bins) {
+      for (const uint64_t bin : {first - 1, first}) {
+        expect(
+            bin * staging.reciprocal >> (32 + Staging::reciprocal_bits) == bin / staging.part_bins,
+            name + ": part");
+      }
+    }
+  }
+  expect(staged > 100, "some plans stage");
+}
+
 }  // namespace
 
 int main() try {
   the_method_follows_the_bins_and_the_card();
   every_plan_fits_its_card_and_covers_its_bins();
+  staging_fits_and_puts_every_bin_in_its_part();
   return failures == 0 ? 0 : 1;
 } catch (const std::exception& error) {
   std::puts(error.what());

@@ -13,16 +13,16 @@ enum class Type : std::uint8_t { u8, i8, u16, i16, u32, i32, u64, i64, f16, bf16
 
 // A pointer and what it points to. Only f16 and bf16 need naming: {pointer, Type::f16}.
 // Plain char, whose sign differs between processors, and std::byte are u8.
-struct Array {
+struct Pointer {
   const void* data = nullptr;
   Type type = Type::u8;
 
-  Array() = default;
-  Array(const void* pointer, Type element) : data(pointer), type(element) {}
-  Array(const char* pointer) : data(pointer) {}
-  Array(const std::byte* pointer) : data(pointer) {}
+  Pointer() = default;
+  Pointer(const void* pointer, Type element) : data(pointer), type(element) {}
+  Pointer(const char* pointer) : data(pointer) {}
+  Pointer(const std::byte* pointer) : data(pointer) {}
   template <class T>
-  Array(const T* pointer) : data(pointer) {
+  Pointer(const T* pointer) : data(pointer) {
     static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "name the type: {pointer, Type::f16}");
     constexpr int width = sizeof(T) == 8 ? 3 : sizeof(T) / 2;
     type = std::is_integral_v<T> ? static_cast<Type>(2 * width + std::is_signed_v<T>)
@@ -39,7 +39,7 @@ class Bins {
   static Bins even(std::size_t count, double low, double high);
   // Between `edge_count` edges that never decrease: float, double, or of the samples' 64-bit
   // integer type. They are not copied, and lie in the same kind of memory as the samples.
-  static Bins edges(Array edges, std::size_t edge_count);
+  static Bins edges(Pointer edges, std::size_t edge_count);
 
   std::size_t size() const { return count_; }
 
@@ -52,20 +52,20 @@ class Bins {
   std::int64_t first_ = 0;
   double low_ = 0;
   double high_ = 0;
-  Array edges_;
+  Pointer edges_;
 };
 
 // It is no aggregate, because nvcc 12.0 silently drops designated initialisers that follow a gap.
 struct Request {
-  Request(Array its_samples, std::size_t its_length, Bins its_bins)
+  Request(Pointer its_samples, std::size_t its_length, Bins its_bins)
       : samples(its_samples), length(its_length), bins(its_bins) {}
 
-  Array samples;
+  Pointer samples;
   std::size_t length;  // of one row
   Bins bins;
-  Array y_samples{};  // with y_bins, for pairs
+  Pointer y_samples{};  // with y_bins, for pairs
   Bins y_bins{};
-  Array weights{};             // float or double, one for each sample
+  Pointer weights{};           // float or double, one for each sample
   std::size_t rows = 1;        // they lie end to end, and each gets a histogram
   bool add = false;            // to what the result holds, instead of replacing it
   bool deterministic = false;  // sums have the same bits on every run and processor
@@ -85,7 +85,7 @@ struct Scratch {
   std::size_t bytes = 0;
 };
 
-// Deterministic sums need this much. Counts in very many bins are faster with it. Often it is 0.
+// Deterministic sums need this much. Very many bins are faster with it. Often it is 0.
 // Only the arrays' types matter here, so their pointers may still be null.
 std::size_t gpu_scratch_bytes(const Request& request);
 

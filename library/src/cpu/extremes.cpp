@@ -21,7 +21,7 @@ void extend(Extremes& found, const Bits* samples, uint64_t length, Order<Bits> o
 
 }  // namespace
 
-Extremes find_extremes(Array samples, uint64_t length, int threads) {
+Extremes find_extremes(Pointer samples, uint64_t length, int threads) {
   Extremes all;
   std::mutex mutex;
   Pieces pieces(0, length, 1 << 18);

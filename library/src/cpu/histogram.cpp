@@ -18,7 +18,7 @@ void check_edges(const Rule& rule) {
   }
 }
 
-Problem checked(const Request& request, Array result) {
+Problem checked(const Request& request, Pointer result) {
   const Problem problem = Problem::to_run(request, result);
   check_edges(problem.x);
   check_edges(problem.y);

@@ -9,8 +9,8 @@ namespace {
 
 // The samples as Reals, in `buffer` if they are of another type.
 template <class Real>
-const Real* convert(Array samples, size_t length, Real* buffer) {
-  if (samples.type == Array(buffer).type) return static_cast<const Real*>(samples.data);
+const Real* convert(Pointer samples, size_t length, Real* buffer) {
+  if (samples.type == Pointer(buffer).type) return static_cast<const Real*>(samples.data);
   with_type(samples.type, [&]<class T>(T) {
     if constexpr (sizeof(Real) == 8 || sizeof(T) <= 2) {
       vectorized([=, from = static_cast<const T*>(samples.data)] {

@@ -48,7 +48,7 @@ class Locator {
 // since the core would otherwise load only while it locates.
 class Prefetcher {
  public:
-  Prefetcher(Array array, uint64_t first)
+  Prefetcher(Pointer array, uint64_t first)
       : step_(array.data == nullptr ? 0 : 16 * size_of(array.type)),
         next_(step_ == 0 ? reinterpret_cast<std::uintptr_t>(this)
                          : reinterpret_cast<std::uintptr_t>(array.data) +
@@ -67,7 +67,7 @@ class Prefetcher {
   std::uintptr_t next_;
 };
 
-inline const void* element_at(Array array, uint64_t index) {
+inline const void* element_at(Pointer array, uint64_t index) {
   return static_cast<const char*>(array.data) + index * size_of(array.type);
 }
 

@@ -18,7 +18,7 @@ size_t scratch_bytes(const Problem& problem, const Options& options = {});
 void run(const Problem& problem, void* result, const Options& options);
 
 // Of every `stride`-th sample. It needs 16 bytes of scratch, and waits for the stream.
-Extremes find_extremes(Array samples, uint64_t length, uint64_t stride, const Options& options);
+Extremes find_extremes(Pointer samples, uint64_t length, uint64_t stride, const Options& options);
 
 // Writes the rule's bins + 1 edges, as f32 or f64.
 void write_edges(const Rule& rule, void* edges, Type type, CUstream_st* stream);

@@ -21,7 +21,7 @@ struct Job {
   uint32_t words_to_zero;  // by this launch
   void* to_zero;           // aligned to 16 bytes
   Rule rules[2];
-  Array weights;
+  Pointer weights;
   // Where the plan joins rows, the fields above describe a group of them.
   uint32_t row_length;
   uint32_t all_length;

@@ -72,16 +72,39 @@ T* advanced(T* pointer, uint64_t bytes) {
   return pointer == nullptr ? nullptr : static_cast<Byte*>(pointer) + bytes;
 }
 
+void skip_samples(uint64_t count, Rule& x, Rule& y, Pointer& weights) {
+  x.samples = advanced(x.samples, count * size_of(x.type));
+  y.samples = advanced(y.samples, count * size_of(y.type));
+  weights.data = advanced(weights.data, count * size_of(weights.type));
+}
+
+// To the second launch, the parts are rows of keys with weights.
+Job job_for_parts(const Job& staged) {
+  const Staging& staging = staged.plan.staging;
+  Job job{};
+  job.plan = {.method = Method::part_sums,
+              .blocks = staging.parts,
+              .slots = staging.part_bins,
+              .shared_bytes = static_cast<uint32_t>(sums_bytes(staging.part_bins)),
+              .staging = staging};
+  job.rows = staging.parts;
+  job.bins = job.result_stride = staging.part_bins;
+  job.sample_stride = uint64_t{staging.columns} * Staging::depth;
+  job.result = staged.result;
+  job.scratch = staged.scratch;
+  job.rules[0].samples = advanced(staged.scratch, Staging::keys_offset);
+  job.rules[0].first_value = 1;
+  job.weights = {advanced(staged.scratch, staging.weights_offset()), staged.weights.type};
+  return job;
+}
+
 // The part of a problem that one launch takes, from a row and a sample of it on.
 Problem piece_of(const Problem& problem, uint64_t row, uint64_t sample) {
   Problem piece = problem;
   const uint64_t most_rows = samples_per_launch / std::max(problem.length, problem.bins());
   piece.rows = std::clamp<uint64_t>(most_rows, 1, problem.rows - row);
   piece.length = std::min(problem.length - sample, samples_per_launch);
-  const uint64_t first = row * problem.length + sample;
-  piece.x.samples = advanced(piece.x.samples, first * size_of(piece.x.type));
-  piece.y.samples = advanced(piece.y.samples, first * size_of(piece.y.type));
-  piece.weights.data = advanced(piece.weights.data, first * size_of(piece.weights.type));
+  skip_samples(row * problem.length + sample, piece.x, piece.y, piece.weights);
   return piece;
 }
 
@@ -89,6 +112,9 @@ bool is_empty(const Problem& problem) {
   return problem.length == 0 || problem.rows == 0 || reachable_bins(problem) == 0;
 }
 bool is_fixed(const Problem& problem) { return problem.has_weights && problem.deterministic; }
+Method plain_method(const Problem& problem) {
+  return problem.has_weights ? Method::sums : Method::tables;
+}
 
 class Call {
  public:
@@ -108,9 +134,7 @@ class Call {
   void run() {
     if (options_.largest != nullptr) zero(options_.largest, sizeof(uint64_t));
     if (is_empty(problem_)) return zero(result_, problem_.add ? 0 : cells_ * cell_bytes_);
-    if (!is_fixed(problem_)) {
-      return pass(problem_.has_weights ? Method::sums : Method::tables, !problem_.add);
-    }
+    if (!is_fixed(problem_)) return pass(plain_method(problem_), !problem_.add);
     if (scratch_.bytes < cells_ * fixed_bytes_per_bin) {
       throw std::invalid_argument("deterministic sums need " +
                                   std::to_string(scratch_bytes(problem_)) + " bytes of scratch");
@@ -173,8 +197,26 @@ class Call {
       for (uint64_t sample = 0; sample < problem_.length; sample += samples_per_launch) {
         Job job = job_for(piece_of(problem_, row, sample), row, kind);
         if (zeroes && row == 0 && sample == 0) zero_before(job, kind);
-        launch(kernel_for(job.plan), job, job.plan.blocks, options_.stream);
+        if (job.plan.method == Method::staged_sums) {
+          launch_staged(job);
+        } else {
+          launch(kernel_for(job.plan), job, job.plan.blocks, options_.stream);
+        }
       }
+    }
+  }
+
+  void launch_staged(Job job) const {
+    const uint32_t step = job.plan.staging.round_length();
+    Job parts = job_for_parts(job);
+    for (uint32_t left = job.length;; left -= step) {
+      job.length = std::min(left, step);
+      zero(job.scratch, sizeof(uint32_t));
+      for (Job* each : {&job, &parts}) {
+        launch(kernel_for(each->plan), *each, each->plan.blocks, options_.stream);
+      }
+      if (left <= step) return;
+      skip_samples(step, job.rules[0], job.rules[1], job.weights);
     }
   }
 
@@ -205,9 +247,9 @@ size_t scratch_bytes(const Problem& problem, const Options& options) {
   if (is_fixed(problem)) {
     return problem.rows * problem.bins() * fixed_bytes_per_bin + scratch_alignment;
   }
-  if (problem.has_weights) return 0;
-  const Plan plan = make_plan(piece_of(problem, 0, 0), Method::tables, current_hardware(options),
-                              most_sorting_bytes - scratch_alignment);
+  const Plan plan = make_plan(piece_of(problem, 0, 0), plain_method(problem),
+                              current_hardware(options), most_sorting_bytes - scratch_alignment);
+  if (plan.method == Method::staged_sums) return plan.staging.scratch_bytes() + scratch_alignment;
   if (plan.round_tiles == 0) return 0;
   return sorting_scratch_bytes(plan.round_tiles, plan.copy_bits) + scratch_alignment;
 }
@@ -216,7 +258,7 @@ void run(const Problem& problem, void* result, const Options& options) {
   if (problem.rows * problem.bins() != 0) Call(problem, result, options).run();
 }
 
-Extremes find_extremes(Array samples, uint64_t length, uint64_t stride, const Options& options) {
+Extremes find_extremes(Pointer samples, uint64_t length, uint64_t stride, const Options& options) {
   uint64_t found[2] = {};
   check(cudaMemsetAsync(options.scratch.data, 0, sizeof found, options.stream));
   Job job{};

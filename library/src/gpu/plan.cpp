@@ -121,15 +121,16 @@ class Planner {
   }
 
   // Copies keep the lanes of a warp, and for few bins the warps, out of each other's way.
-  void use_weights(Method method) {
+  void use_weights(Method method, uint64_t scratch_bytes) {
     plan.method = method;
     const auto bytes_for = [&](uint64_t slots) {
       if (method == Method::fixed_sums) return slots * (4 + (12 << plan.copy_bits));
-      return slots * (method == Method::sums ? 8 << plan.copy_bits : 4);
+      return method == Method::sums ? sums_bytes(slots << plan.copy_bits) : 4 * slots;
     };
     if (!find_windows(4, bytes_for)) {
       plan.windows = 1;
       plan.slots = 0;
+      if (method == Method::sums && try_staging(scratch_bytes)) return;
     }
     const uint32_t most_bits = method == Method::sums ? 8 : (method == Method::scales ? 0 : 5);
     const uint64_t budget = std::min<uint64_t>({room(), 160 << 10, length_});
@@ -144,6 +145,36 @@ class Planner {
  private:
   bool is_long() const { return rows_ * row_bytes_ >= (32 << 20); }
   uint32_t room() const { return (hardware_.shared_bytes - plan.table_offset) / 16 * 16; }
+
+  bool try_staging(uint64_t scratch_bytes) {
+    if (rows_ > 1 || plan.joined_rows != 0 || length_ < (8 << 20)) return false;
+    const uint32_t writers = hardware_.multiprocessors;
+    const uint64_t parts =
+        divide_up(bins_, std::max(hardware_.shared_bytes / 128, 1U) * 16 * writers) * writers;
+    const uint64_t part_bins = divide_up(bins_, parts);
+    // With more parts, a tile would leave most of their places empty.
+    if (parts * Staging::depth > tile_length * 5 / 4 || part_bins <= 1 << Staging::reciprocal_bits)
+      return false;
+    Staging staging = {.parts = static_cast<uint32_t>(parts),
+                       .part_bins = static_cast<uint32_t>(part_bins),
+                       .reciprocal = static_cast<uint32_t>(
+                           divide_up(1UL << (32 + Staging::reciprocal_bits), part_bins)),
+                       .weight_bytes = static_cast<uint32_t>(size_of(problem_.weights.type)),
+                       .writers = writers};
+    const uint64_t bytes = staging.column_bytes() + 4 * (parts + 2);
+    const uint64_t fitting =
+        (std::max<uint64_t>(scratch_bytes, Staging::keys_offset) - Staging::keys_offset) /
+        staging.column_bytes();
+    // A round ends by emptying the tables, which takes many tiles to pay for.
+    if (bytes > room() || fitting < 1024 + writers) return false;
+    const uint64_t tiles = divide_up(length_, tile_length);
+    staging.columns =
+        divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting - writers, 8192))) + writers;
+    plan.method = Method::staged_sums;
+    plan.staging = staging;
+    spread(bytes, false);
+    return true;
+  }
 
   // Indexes of edges may take half of the shared memory.
   void use(Input input) {
@@ -221,7 +252,7 @@ Plan make_plan(const Problem& problem, Method kind, const Hardware& hardware,
   for (uint64_t joined_rows = rows_to_join(problem, hardware);; joined_rows = problem.rows) {
     Planner planner(problem, hardware, joined_rows);
     if (kind != Method::tables) {
-      planner.use_weights(kind);
+      planner.use_weights(kind, scratch_bytes);
       return planner.plan;
     }
     if (planner.try_lane_copies() || planner.try_tables(4) || planner.try_sorting(scratch_bytes) ||

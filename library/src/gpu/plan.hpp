@@ -17,6 +17,8 @@ enum class Method : uint8_t {
   packed,       // 16-bit counters, where 32-bit ones would need two windows
   sparse,       // too many bins for that: sorting into parts, or a cache of frequent bins
   sums,         // of doubles
+  staged_sums,  // the same in too many bins for a table: some weights are put aside by parts
+  part_sums,    // the launch that then adds those
   scales,       // the first pass of deterministic sums
   fixed_sums,   // the second
 };
@@ -45,6 +47,31 @@ struct Hardware {
   uint32_t most_windows = 8;
 };
 
+// What stage.cuh needs. Scratch memory has the count of columns after the writers' first ones, then
+// the keys, then the weights. Each of those has a row for each part, of `columns` times `depth`.
+struct Staging {
+  static constexpr uint32_t keys_offset = 256;
+  static constexpr uint32_t reciprocal_bits = 8;
+  // Places for a part in a column. On an H100 half of a tile's weights find one, and the others
+  // keep L2's atomics busy meanwhile.
+  static constexpr uint32_t depth = 32;
+
+  uint32_t parts = 0;
+  uint32_t part_bins = 0;
+  uint32_t reciprocal = 0;  // of part_bins, times 2^(32 + reciprocal_bits)
+  uint32_t weight_bytes = 0;
+  uint32_t writers = 0;  // blocks
+  uint32_t columns = 0;  // one for each tile of a round, and a last one for each writer
+
+  constexpr uint32_t places() const { return parts * depth; }
+  constexpr uint32_t column_bytes() const { return places() * (2 + weight_bytes); }
+  constexpr uint32_t round_length() const { return (columns - writers) * tile_length; }
+  constexpr uint64_t weights_offset() const { return keys_offset + 2UL * columns * places(); }
+  constexpr uint64_t scratch_bytes() const {
+    return keys_offset + uint64_t{columns} * column_bytes();
+  }
+};
+
 struct Plan {
   Method method = Method::tables;
   Input input = Input::any;
@@ -64,11 +91,17 @@ struct Plan {
   uint32_t part_bits = 0;
   uint32_t round_tiles = 0;
   uint32_t tile_step = 0;  // visits each of a round's tiles once, in a scattered order
+
+  Staging staging = {};
 };
 
 // Where a table keeps a bin. The gaps spread values that end in zero bits, which skewed data is
 // full of, over all the banks.
 constexpr uint32_t table_index(uint32_t bin) { return bin + (bin >> 5) + (bin >> 10); }
+
+// The same for doubles, without gaps: a sum moves within its run of 16, which spans the banks.
+constexpr uint32_t sums_index(uint32_t place) { return place ^ ((place >> 4 ^ place >> 8) & 15); }
+constexpr uint64_t sums_bytes(uint64_t places) { return divide_up(places, 16) * 128; }
 
 // The layout of scratch and shared memory while sorting.
 inline constexpr uint32_t sorted_tile_length = 2 * tile_length;

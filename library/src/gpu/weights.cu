@@ -2,6 +2,7 @@
 // it has none. Interleaved copies of a table keep threads apart: copy c of a slot is at
 // slot * copies + c.
 #include "readers.cuh"
+#include "stage.cuh"
 
 namespace histofw::hist::gpu {
 namespace {
@@ -51,7 +52,9 @@ class WeightTable {
 };
 
 // Shared memory adds doubles by retrying until no other thread interferes, which is very slow on a
-// frequent bin. So each warp watches for one, and sums it in registers.
+// frequent bin. So each warp watches for one, and sums it in registers. With `IsStaged`
+// there is no table, and a Stage takes what it can.
+template <bool IsStaged = false>
 class Sums : public WeightTable {
  public:
   using WeightTable::WeightTable;
@@ -68,19 +71,21 @@ class Sums : public WeightTable {
     for_each_inside(bins, weights, [&](uint32_t slot, double weight) {
       if (slot == frequent_) {
         frequent_sum_ += weight;
-      } else {
+      } else if (!IsStaged || !stage_.put(slot, weight)) {
         add_one(slot, weight);
       }
     });
+    if constexpr (IsStaged) stage_.end_tile();
   }
 
   __device__ __forceinline__ void add_to_result() {
     release_frequent();
+    if (IsStaged) return stage_.finish();
     __syncthreads();
     for_each_slot([&](uint32_t slot) {
       double sum = 0;
       for (uint32_t copy = 0; copy < copies(); ++copy) {
-        sum += table()[place_of(slot, threadIdx.x + copy)];
+        sum += table()[sums_index(place_of(slot, threadIdx.x + copy))];
       }
       if (sum != 0) atomicAdd(result() + slot, sum);
     });
@@ -93,8 +98,8 @@ class Sums : public WeightTable {
   }
 
   __device__ __forceinline__ void add_one(uint32_t slot, double weight) {
-    if (is_shared()) {
-      atomicAdd(table() + place_of(slot, threadIdx.x), weight);
+    if (!IsStaged && is_shared()) {
+      atomicAdd(table() + sums_index(place_of(slot, threadIdx.x)), weight);
     } else {
       atomicAdd(result() + slot, weight);
     }
@@ -111,6 +116,7 @@ class Sums : public WeightTable {
 
   uint32_t frequent_ = no_bin;
   double frequent_sum_ = 0;
+  Stage stage_{job_};
 };
 
 // A scale soon stops rising, so most weights need only a look at it.
@@ -215,12 +221,19 @@ Kernel kernel_with(const Plan& plan) {
   return add_weights<AnyArrays, Table>;
 }
 
+template <bool IsStaged>
+Kernel sums_kernel(const Plan& plan) {
+  if (plan.input == Input::values32) return add_weights<WeightedValues<uint32_t>, Sums<IsStaged>>;
+  if (plan.input == Input::values64) return add_weights<WeightedValues<uint64_t>, Sums<IsStaged>>;
+  return kernel_with<Sums<IsStaged>>(plan);
+}
+
 }  // namespace
 
 Kernel weight_kernel(const Plan& plan) {
-  if (plan.input == Input::values32) return add_weights<WeightedValues<uint32_t>, Sums>;
-  if (plan.input == Input::values64) return add_weights<WeightedValues<uint64_t>, Sums>;
-  if (plan.method == Method::sums) return kernel_with<Sums>(plan);
+  if (plan.method == Method::sums) return sums_kernel<false>(plan);
+  if (plan.method == Method::staged_sums) return sums_kernel<true>(plan);
+  if (plan.method == Method::part_sums) return add_weights<StagedValues, Sums<>>;
   return plan.method == Method::scales ? kernel_with<Scales>(plan) : kernel_with<FixedSums>(plan);
 }
 
