@@ -28,7 +28,8 @@ namespace fs = std::filesystem;
 
 constexpr double edge_case_seconds = 20;
 
-GradeStatus grade_status_of(Status status) {
+GradeStatus grade_status_of(Status status, const std::string& message) {
+  if (message.starts_with(gpu_not_ready)) return GradeStatus::not_run;
   constexpr std::array of_status{GradeStatus::ok,      GradeStatus::wrong,   GradeStatus::error,
                                  GradeStatus::crashed, GradeStatus::timeout, GradeStatus::skipped};
   return of_status.at(static_cast<std::size_t>(status));
@@ -133,7 +134,7 @@ Plugin Examiner::describe(const Staged& staged, const Builds& builds) const {
                             memory_bound_of(exercise_.outline.front())})
                  .info;
     } catch (const WorkerLost& lost) {
-      throw Grade{.status = grade_status_of(lost.status),
+      throw Grade{.status = grade_status_of(lost.status, lost.message),
                   .message = lost.message,
                   .printed = confinement.printed()};
     }
@@ -200,7 +201,8 @@ std::size_t Examiner::check(std::vector<Case>& cases, const Staged& staged) cons
         failed.repeat += shell_words({"--define", name + "=" + format_value(value)});
     }
     if (result.failure) {
-      failed.status = grade_status_of(result.failure->record.status);
+      failed.status =
+          grade_status_of(result.failure->record.status, result.failure->record.message);
       failed.message = result.failure->record.message;
       failed.failing_input = describe_trial(*result.failure);
       failed.printed = confinement.printed();
@@ -227,7 +229,7 @@ Grade Examiner::time(const std::vector<Case>& cases, const Staged& staged, const
     keep_fastest(fastest[one.input.values], record, exercise_.metric);
     if (!is_failure(record.status)) continue;
     // What it printed may be the input itself, so the student does not get that.
-    grade.status = grade_status_of(record.status);
+    grade.status = grade_status_of(record.status, record.message);
     grade.message = record.message;
     grade.failing_input = with_parameters(exercise_.label_of(one.input.values), one.params);
     return grade;

@@ -1,14 +1,23 @@
 #include "worker/host_context.hpp"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "support/parallel.hpp"
 #include "support/system.hpp"
+#include "worker/messages.hpp"
 
 namespace histofw {
 
-HostContext::HostContext(const std::vector<int>& device_ids)
-    : timer_(device_ids.empty() ? nullptr : gpu_runtime().make_timer(device_ids)) {}
+HostContext::HostContext(const std::vector<int>& device_ids) {
+  if (device_ids.empty()) return;
+  GpuRuntime& runtime = gpu_runtime();
+  try {
+    timer_ = runtime.make_timer(device_ids);
+  } catch (const std::runtime_error& fault) {
+    throw std::runtime_error(std::string(gpu_not_ready) + fault.what());
+  }
+}
 
 std::span<const Device> HostContext::devices() const {
   return timer_ ? timer_->devices() : std::span<const Device>();

@@ -16,6 +16,11 @@
 
 namespace histofw {
 
+// Starts the message of a case that failed before its algorithm got a turn.
+inline constexpr const char* gpu_not_ready =
+    "no fault of the algorithm: histofw cannot use the GPU, which other programs may have filled "
+    "(see nvidia-smi): ";
+
 enum class Mode {
   timed,    // warm up, sample, and measure the limits
   check,    // only the runs asked for, to see whether the answers are right

@@ -28,7 +28,8 @@ void RunTimes::add(const RunTime& time, double finalize_ms, bool is_first_of_pas
   (is_first_of_pass ? first_runs_ : repeated_runs_).push_back(time.wall_ms);
   gated_runs_ += time.gpu.was_gated;
 
-  constexpr double launching_ms = 0.03;
+  // At the gate, the GPU waits for the whole call.
+  const double launching_ms = time.gpu.was_gated ? 1.5 * time.launching_ms : 0.03;
   // Without the gate, the host's delay between two events is in their difference.
   const double event_noise_ms = time.gpu.was_gated ? 0.0015 : 0.008;
   const double slack_ms = 0.005 * time.gpu.stream_ms;

@@ -37,11 +37,10 @@ RunTime time_run(HostContext& context, RunMethod& method, const std::function<vo
   if (!timer) return {call_ms, call_ms};
   timer->stop();
   timer->synchronize();
-  const RunTime time{watch.ms(), call_ms, timer->times()};
+  const RunTime time{watch.ms(), call_ms, timer->times(), method.launching_ms};
   // A run that waits for the GPU, or queues many launches, only loses time at the gate: the GPU
   // would have been at work meanwhile. One slow call alone may be the loading of a kernel.
-  constexpr double few_launches_ms = 0.02;
-  const bool was_held_up = !time.gpu.was_gated || call_ms > few_launches_ms;
+  const bool was_held_up = !time.gpu.was_gated || call_ms > method.launching_ms;
   method.gate_expiries = was_held_up ? method.gate_expiries + 1 : 0;
   if (method.gate_expiries == 3) method.gated = false;
   return time;
@@ -52,7 +51,12 @@ Session::Session(const MakeDriver& make_driver, LoadedInput& input, HostContext&
     : driver_(make_driver(input, context.timer() != nullptr)),
       input_(input),
       context_(context),
-      method_(method) {}
+      method_(method) {
+  // Checking this much between runs pushes the driver out of the CPU's caches, and launches then
+  // take up to three times as long. Over less, so much time could hide real work on the host.
+  constexpr std::uint64_t evicting_bytes = 4 << 20;
+  method.launching_ms = RunMethod().launching_ms * (input.bytes() >= evicting_bytes ? 3 : 1);
+}
 
 Session::~Session() {
   announce_phase("the destructor");

@@ -26,13 +26,15 @@ struct RunTime {
   double wall_ms = 0;
   double call_ms = 0;  // until run returned
   GpuTimes gpu = {};
+  double launching_ms = 0;  // as in RunMethod
 };
 
 // How `run` is timed. It is carried from the warm-up to the timed passes.
 struct RunMethod {
   bool flush_cache = false;
   bool gated = false;
-  int gate_expiries = 0;  // in a row
+  int gate_expiries = 0;       // in a row
+  double launching_ms = 0.02;  // the most that a call takes if it only launches a few kernels
 };
 
 // Times `body` as a run: from idle devices to idle devices.
