@@ -245,7 +245,7 @@ std::vector<Finding> rank_causes(const Record& record, const Profile& profile) {
       const auto lines = profile.places.find(launch.kernel);
       if (suspect.symptom && lines != profile.places.end() &&
           lines->second.contains(*suspect.symptom))
-        place += " at " + lines->second.at(*suspect.symptom);
+        place += ' ' + lines->second.at(*suspect.symptom);
       total.finding = {suspect.cause,
                        fmt::format("In {}, {}. {}", place, suspect.fact, suspect.advice)};
     }

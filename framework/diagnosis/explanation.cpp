@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "diagnosis/causes.hpp"
+#include "results/describe.hpp"
 #include "results/figures.hpp"
 #include "support/text.hpp"
 
@@ -18,23 +19,12 @@ constexpr std::size_t most_kernel_rows = 6;
 
 // Lines after the first are indented as far as `lead` is long.
 std::string explanation_paragraph(const std::string& text, const std::string& lead = "") {
-  constexpr std::size_t columns = 80;
-  std::string done;
-  std::string line = lead;
-  std::istringstream words(printable(text));
-  for (std::string word; words >> word;) {
-    if (line.size() > lead.size() && line.size() + 1 + word.size() > columns) {
-      done += line + '\n';
-      line = std::string(lead.size(), ' ');
-    }
-    line += (line.size() > lead.size() ? " " : "") + word;
-  }
-  return done + line + '\n';
+  return word_wrapped(lead + printable(text), 80, lead.size()) + '\n';
 }
 
 std::string explanation_headline(const Record& record) {
-  std::string text = fmt::format("{} solves {} correctly, in {} ms a run.", record.algorithm,
-                                 record.workload, format_figure(record.ms.at("kernel").median));
+  std::string text = fmt::format("{} solves {} correctly, in {} a run.", record.algorithm,
+                                 record.workload, time_label(record.ms.at("kernel").median));
   if (const auto share = figure_of(record, "limitShare")) {
     text += fmt::format(" That is {} of the {} limit.",
                         *share < 0.1 ? "under 0.1%" : fmt::format("{:.1f}%", *share),

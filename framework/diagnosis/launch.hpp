@@ -63,7 +63,7 @@ struct Profile {
   bool is_cut_short = false;  // the run may have more launches
   double least_bytes = 0;     // that the input which was profiled needs
   bool is_of_part = false;    // that is a part of the case's input
-  // For each kernel, the "file:line" that shows a symptom most.
+  // For each kernel, where a symptom shows most: "at file:line" or "near file:line".
   std::map<std::string, std::map<Symptom, std::string>> places;
 
   double ms() const {

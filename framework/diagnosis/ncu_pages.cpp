@@ -158,18 +158,29 @@ std::map<Symptom, double> symptoms_of_instruction(const NcuRow& headings, const 
   return amounts;
 }
 
-// A line of a toolkit's header, such as that of atomicAdd, would tell the user nothing.
-std::optional<std::string> worst_own_line(const std::map<std::string, double>& amounts) {
-  double most = 0;
-  for (const auto& [line, amount] : amounts) most = std::max(most, amount);
-  std::optional<std::string> worst;
-  double to_beat = most / 2;
-  for (const auto& [line, amount] : amounts) {
-    if (amount <= to_beat || line.find("/include/") != std::string::npos) continue;
-    worst = std::filesystem::path(line).filename();
-    to_beat = amount;
+struct ProfiledInstruction {
+  std::string own_line;  // "file:line", unless it is only in a toolkit's header
+  std::map<Symptom, double> amounts;
+};
+
+// ncu does not say who called a function such as atomicAdd, and a line of its header would tell the
+// user nothing. The instructions just before it make its arguments.
+std::map<Symptom, std::string> worst_places(
+    const std::map<std::string, ProfiledInstruction>& by_address) {
+  std::map<Symptom, std::map<std::string, double>> sums;
+  std::string line;
+  for (const auto& [address, instruction] : by_address) {
+    const bool is_own = !instruction.own_line.empty();
+    if (is_own) line = instruction.own_line;
+    for (const auto& [symptom, amount] : instruction.amounts) {
+      if (amount > 0 && !line.empty()) sums[symptom][(is_own ? "at " : "near ") + line] += amount;
+    }
   }
-  return worst;
+  std::map<Symptom, std::string> places;
+  for (const auto& [symptom, lines] : sums)
+    places[symptom] =
+        std::ranges::max_element(lines, {}, [](const auto& one) { return one.second; })->first;
+  return places;
 }
 
 }  // namespace
@@ -215,7 +226,7 @@ std::vector<ProfiledLaunch> read_raw_page(const std::string& text) {
 }
 
 std::map<std::string, std::map<Symptom, std::string>> read_source_page(const std::string& text) {
-  std::map<std::string, std::map<Symptom, std::map<std::string, double>>> amounts;
+  std::map<std::string, std::map<std::string, ProfiledInstruction>> instructions;
   NcuRow headings;
   std::string file;
   std::string kernel;
@@ -228,18 +239,18 @@ std::map<std::string, std::map<Symptom, std::string>> read_source_page(const std
     } else if (row.front() == "Line No") {
       headings = row;
     } else if (const auto number = parse_ncu_number(row.front())) {
-      line = file + ':' + std::to_string(static_cast<long>(*number));
-    } else if (row.size() == headings.size() && row.size() > 3) {
-      for (const auto& [symptom, amount] : symptoms_of_instruction(headings, row))
-        amounts[kernel][symptom][line] += amount;
+      line = std::filesystem::path(file).filename().string() + ':' +
+             std::to_string(static_cast<long>(*number));
+      if (file.find("/include/") != std::string::npos) line.clear();
+    } else if (row.size() == headings.size() && row.size() > 3 && row[2].starts_with("0x")) {
+      // An instruction is listed again for each function that it was inlined into.
+      ProfiledInstruction& instruction = instructions[kernel][row[2]];
+      if (instruction.own_line.empty())
+        instruction = {line, symptoms_of_instruction(headings, row)};
     }
   }
   std::map<std::string, std::map<Symptom, std::string>> places;
-  for (const auto& [name, symptoms] : amounts) {
-    for (const auto& [symptom, lines] : symptoms) {
-      if (const auto worst = worst_own_line(lines)) places[name][symptom] = *worst;
-    }
-  }
+  for (const auto& [name, by_address] : instructions) places[name] = worst_places(by_address);
   return places;
 }
 

@@ -122,6 +122,32 @@ BOOST_AUTO_TEST_CASE(real_waste_that_costs_nothing_is_not_blamed) {
   BOOST_TEST(first_cause(diagnosed(stored_profile("padded"))) == "memoryBound");
 }
 
+BOOST_AUTO_TEST_CASE(planted_kernels_as_an_h100_counted_them) {
+  const std::vector<ProfiledLaunch> launches = read_raw_page(explain_text("h100.raw.csv"));
+  const std::map<std::string, std::string> causes = {{"strided_loads", "uncoalesced"},
+                                                     {"own_stretch", "uncoalesced"},
+                                                     {"strided_stores", "uncoalesced"},
+                                                     {"down_columns", "uncoalesced"},
+                                                     {"unpadded_tile", "bankConflicts"},
+                                                     {"one_bank", "bankConflicts"},
+                                                     {"one_address", "atomicContention"},
+                                                     {"count_in_global", "atomicContention"},
+                                                     {"hoarding", "spills"},
+                                                     {"padded_tile", "smallGrid"},
+                                                     {"plain", "smallGrid"}};
+  BOOST_TEST(launches.size() == 12);
+  for (const ProfiledLaunch& launch : launches) {
+    const Record record = diagnosed({.depth = Depth::source,
+                                     .launches = {launch},
+                                     .least_bytes = launch.traffic_bytes,
+                                     .places = read_source_page(explain_text("h100.source.csv"))});
+    const std::string name = short_kernel_name(launch.kernel);
+    BOOST_TEST(first_cause(record) == causes.at(name), name);
+    if (name == "one_address")
+      BOOST_TEST(contains(record.diagnosis.at(0).message, "near planted_sum.cu:40"));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(a_kernel_at_the_limit_gets_no_advice) {
   const Record record = diagnosed(stored_profile("strided"), 95);
   BOOST_TEST(record.diagnosis.size() == 1);
@@ -198,10 +224,10 @@ BOOST_AUTO_TEST_CASE(a_made_up_source_page_gives_the_users_line) {
 "","","0x10","  @P0 REDG.E.ADD.STRONG.GPU","90"
 )";
   const std::string header = fmt::format(fmt::runtime(part), "/cuda/include/atomics.hpp", "1,112");
-  BOOST_TEST(read_source_page(header).empty());
+  BOOST_TEST(read_source_page(header).at("count()").empty());
   const auto places =
       read_source_page(header + fmt::format(fmt::runtime(part), "/a b/my.cu", "1,007"));
-  BOOST_TEST(places.at("count()").at(Symptom::atomics) == "my.cu:1007");
+  BOOST_TEST(places.at("count()").at(Symptom::atomics) == "at my.cu:1007");
 }
 
 BOOST_AUTO_TEST_CASE(any_counters_give_one_to_three_causes_and_a_record_that_reads_back) {
