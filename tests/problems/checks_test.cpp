@@ -133,6 +133,21 @@ BOOST_AUTO_TEST_CASE(a_problem_that_fails_gets_the_blame) {
   }
 }
 
+BOOST_AUTO_TEST_CASE(a_key_never_reaches_the_reference_as_another_value) {
+  for (const auto& [key, cause] :
+       {std::pair{"2.5", "a real number is returned"}, {"-1", "does not fit"}}) {
+    write("p.cpp", std::string(R"(#include <histofw/problem.hpp>
+void reference(int* out, unsigned long) { *out = 1; }
+HISTOFW_PROBLEM("p", reference, [](histofw::Setup& setup) {
+  return std::tuple(setup.output<int>("out", {1}), setup.key("by", )") +
+                       key + "));\n})");
+    write("a.cpp", "void solve(int* out, unsigned long) { *out = 1; }");
+    const Ran ran = histofw("--workload p.cpp --algorithm a.cpp");
+    BOOST_TEST(exited_with(ran, 1));
+    BOOST_TEST(contains(ran.err, cause));
+  }
+}
+
 BOOST_AUTO_TEST_CASE(structs_files_inout_arrays_and_openmp) {
   const std::string point = "struct Point { char tag; struct { double x; float y[2]; } at; };\n";
   const std::string body =

@@ -17,6 +17,9 @@
 #include <typeinfo>
 
 namespace histofw {
+namespace detail {
+struct SetupRunner;
+}
 
 // Stands for an array among the arguments that a setup returns. Its values can be read only inside
 // the functions given to `input`, `inout` and `check`.
@@ -29,9 +32,17 @@ class Array {
   // In a check, an output has the solution's values.
   const T& operator[](std::size_t at) const { return begin()[at]; }
   // What the reference left in an output.
-  std::span<const T> expected() const { return {static_cast<const T*>(memory_.expected), size()}; }
+  std::span<const T> expected() const
+    requires(!std::is_const_v<T>)
+  {
+    return {static_cast<const T*>(memory_.expected), size()};
+  }
   // What an inout array held before.
-  std::span<const T> initial() const { return {static_cast<const T*>(memory_.initial), size()}; }
+  std::span<const T> initial() const
+    requires(!std::is_const_v<T>)
+  {
+    return {static_cast<const T*>(memory_.initial), size()};
+  }
 
  private:
   friend class Setup;
@@ -117,9 +128,13 @@ class Setup {
   // The arithmetic operations that one run needs.
   void operations(double count) { host_.rules.operations = count; }
   // The bytes that one run must read and write, if that is not every array once.
-  void traffic(double bytes) { host_.rules.traffic = bytes; }
+  void least_bytes(double bytes) { host_.rules.traffic = bytes; }
 
-  // For HISTOFW_PROBLEM alone.
+ private:
+  friend struct detail::SetupRunner;
+
+  explicit Setup(detail::ProblemHost& host) : host_(host) {}
+
   template <class... Parameters, class Describe>
   static void run(detail::ProblemHost& host, void (*reference)(Parameters...), Describe describe) {
     Setup setup(host);
@@ -133,9 +148,6 @@ class Setup {
         },
         describe(setup));
   }
-
- private:
-  explicit Setup(detail::ProblemHost& host) : host_(host) {}
 
   template <class T>
   T number(std::string name, T default_value, T minimum, T maximum, bool is_size) {
@@ -180,18 +192,28 @@ class Setup {
   detail::Argument argument(const T& given) {
     static_assert(!std::is_pointer_v<Wanted> && std::is_trivially_copyable_v<Wanted>,
                   "a pointer of the reference needs an array; other parameters are plain values");
+    static_assert(!std::is_integral_v<Wanted> || !std::is_floating_point_v<T>,
+                  "a real number is returned for a whole-number parameter of the reference");
     const auto value = static_cast<Wanted>(given);
     const auto bytes = std::as_bytes(std::span(&value, 1));
     detail::Argument made{
         type_code<Wanted>(), typeid(Wanted).name(), {}, {bytes.begin(), bytes.end()}};
     if constexpr (std::is_arithmetic_v<Wanted>) made.number = static_cast<double>(value);
     if constexpr (std::is_integral_v<Wanted> && std::is_integral_v<T>) {
-      require(static_cast<T>(value) == given, "a value is too large for its parameter's type");
+      require(static_cast<T>(value) == given && (value > Wanted{}) == (given > T{}),
+              "a value does not fit its parameter's type");
     }
     return made;
   }
 
   detail::ProblemHost& host_;
+};
+
+struct detail::SetupRunner {
+  template <class... Parameters, class Describe>
+  static void run(ProblemHost& host, void (*reference)(Parameters...), Describe describe) {
+    Setup::run(host, reference, describe);
+  }
 };
 
 }  // namespace histofw
@@ -203,7 +225,7 @@ class Setup {
     asm volatile("" : : "r"(label.data())); /* so that it stays in the file */                   \
     static const ::histofw::detail::ProblemEntry entry = {                                       \
         ::histofw::detail::problem_abi_version, name, [](::histofw::detail::ProblemHost& host) { \
-          ::histofw::Setup::run(host, reference, __VA_ARGS__);                                   \
+          ::histofw::detail::SetupRunner::run(host, reference, __VA_ARGS__);                     \
         }};                                                                                      \
     return &entry;                                                                               \
   }

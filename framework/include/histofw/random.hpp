@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 namespace histofw {
 
@@ -27,7 +28,15 @@ class Random {
   // Inclusive at both ends.
   std::int64_t between(std::int64_t low, std::int64_t high) {
     const auto first = static_cast<std::uint64_t>(low);
-    return static_cast<std::int64_t>(first + below(static_cast<std::uint64_t>(high) - first + 1));
+    const std::uint64_t count = static_cast<std::uint64_t>(high) - first + 1;  // 0 for all 2^64
+    return static_cast<std::int64_t>(first + (count == 0 ? next() : below(count)));
+  }
+  // A real number, if either end is one.
+  template <class Low, class High>
+    requires std::is_floating_point_v<Low> || std::is_floating_point_v<High>
+  double between(Low low, High high) {
+    const double share = fraction();
+    return (1 - share) * static_cast<double>(low) + share * static_cast<double>(high);
   }
 
   // At least 0 and below 1.
