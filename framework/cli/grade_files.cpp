@@ -32,7 +32,6 @@ std::string share_cell(const Pace& pace) {
 }
 std::string feedback_file(const std::string& key) { return "feedback/" + key + ".html"; }
 
-// With an apostrophe before what a spreadsheet would run as a formula.
 std::string grades_csv(const GradedClass& graded) {
   std::string text = "submission,status,ms,rank,points,limitShare,limit,id,late,file,message\n";
   for (const auto& [who, grade, pace, rank, points] : graded.students) {

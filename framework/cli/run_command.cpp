@@ -162,9 +162,9 @@ int run_cases(const Arguments& arguments) {
     throw;
   }
 
-  const int code =
-      print_outcome(records_of(cases, records), cases.size() == 1 && !flags.has("experiment"),
-                    flags.get("save") == "-" ? stderr : stdout);
+  const std::vector<Record> of_cases = records_of(cases, records);
+  const int code = print_outcome(of_cases, cases.size() == 1 && !flags.has("experiment"),
+                                 flags.get("save") == "-" ? stderr : stdout);
   if (save && answer && records.back().status == Status::ok) {
     save->write([&](const File& file) { file.copy_from(*answer); });
   }
@@ -172,7 +172,7 @@ int run_cases(const Arguments& arguments) {
     print_note("Records: " + printable((*folder / results_file_name).string()));
     write_report(records, *folder);
   }
-  print_verdict(records_of(cases, records));
+  print_verdict(of_cases);
   return code;
 }
 

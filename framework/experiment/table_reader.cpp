@@ -124,8 +124,11 @@ void check_spec_names(const NodePtr& node, std::string_view section,
     if (std::ranges::none_of(known, [&](const std::string& candidate) {
           return same_name(candidate, bare_key(name.text));
         })) {
+      const std::string lower = lower_cased(name.text);
+      const bool means_time = kind == "value" && (lower.ends_with("time") || lower.ends_with("ms"));
       name.fail(fmt::format("unknown {} {} in {}{}", kind, in_quotes(name.text), section,
-                            suggestion(name.text, known)));
+                            means_time ? "; a time is named by its phase, as kernel or total"
+                                       : suggestion(name.text, known)));
     }
   };
   std::vector<std::string> keys = record_key_names();

@@ -22,6 +22,12 @@ constexpr std::array verdict_names{"faster",    "slower",    "same",        "uns
                                    "skipped",   "not timed", "only in OLD", "only in NEW"};
 constexpr std::array conclusion_names{"No regression", "Inconclusive", "Nothing compared",
                                       "REGRESSION"};
+// Scripts rely on these, while the words above may change.
+constexpr std::array verdict_tokens{"faster",   "slower",   "same",      "unsure",
+                                    "nowFails", "nowWorks", "flagged",   "defaultChanged",
+                                    "skipped",  "notTimed", "onlyInOld", "onlyInNew"};
+constexpr std::array conclusion_tokens{"noRegression", "inconclusive", "nothingCompared",
+                                       "regression"};
 
 const char* name_of(Verdict verdict) { return verdict_names.at(static_cast<std::size_t>(verdict)); }
 
@@ -81,9 +87,9 @@ std::string last_line(const Comparison& comparison) {
 Table comparison_table(const Comparison& comparison, std::vector<std::string>& reasons) {
   Table table{"",
               {{"case"},
-               {"time"},
-               {"old ms", true},
-               {"new ms", true},
+               {"time", false, "metric"},
+               {"old ms", true, "kernel"},
+               {"new ms", true, "kernel"},
                {"new/old", true},
                {"95% interval"},
                {"verdict"}},
@@ -142,7 +148,7 @@ std::string comparison_as_json(const Comparison& comparison) {
                            {"old", side_json(one, one.before)},
                            {"new", side_json(one, one.after)},
                            {"identicalPlugins", one.has_identical_plugins()},
-                           {"verdict", name_of(one.verdict)},
+                           {"verdict", verdict_tokens.at(static_cast<std::size_t>(one.verdict))},
                            {"reason", reason_for(one)}};
     if (one.times) {
       const RatioTest& test = one.times->test();
@@ -151,12 +157,12 @@ std::string comparison_as_json(const Comparison& comparison) {
     }
     cases.push_back(std::move(json));
   }
-  return json_line({{"outcome", lower_cased(conclusion_names.at(
-                                    static_cast<std::size_t>(comparison.conclusion())))},
-                    {"summary", last_line(comparison)},
-                    {"threshold", comparison.threshold},
-                    {"warnings", comparison.warnings},
-                    {"cases", std::move(cases)}}) +
+  return json_line(
+             {{"outcome", conclusion_tokens.at(static_cast<std::size_t>(comparison.conclusion()))},
+              {"summary", last_line(comparison)},
+              {"threshold", comparison.threshold},
+              {"warnings", comparison.warnings},
+              {"cases", std::move(cases)}}) +
          '\n';
 }
 

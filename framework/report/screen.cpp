@@ -83,7 +83,8 @@ std::size_t width_with_gaps(std::span<const ScreenColumn> columns) {
 
 class ScreenLayout {
  public:
-  ScreenLayout(Table table, std::size_t width) : width_(width), groups_(table.rows.size()) {
+  ScreenLayout(Table table, std::size_t width, std::size_t room_for_keys)
+      : width_(width), groups_(table.rows.size()) {
     move_units_into_cells(table);
     move_column_key_into_title(table);
     title_ = printable(table.title);
@@ -93,7 +94,7 @@ class ScreenLayout {
       (is_key ? keys_ : values_).push_back(screen_column(table, index));
     }
     // Keys that would crowd out the figures become a line above their rows.
-    while (width_with_gaps(keys_) > width * 2 / 3 &&
+    while (width_with_gaps(keys_) > room_for_keys &&
            width_with_gaps(keys_) + width_with_gaps(values_) > width + column_gap) {
       const auto is_long = [&](const ScreenColumn& key) { return key.width > width / 3; };
       auto key = std::ranges::find_if(keys_, is_long);
@@ -176,7 +177,9 @@ bool weighs_in_total(const char* phase, std::span<const Record> records) {
 }  // namespace
 
 std::string fit_table(Table table, std::size_t width) {
-  return ScreenLayout(std::move(table), width).text();
+  const ScreenLayout roomy(table, width, width * 2 / 3);
+  const ScreenLayout tight(std::move(table), width, width / 8);
+  return (roomy.is_one_block() || !tight.is_one_block() ? roomy : tight).text();
 }
 
 std::string fit_overview(std::span<const Record> records, std::size_t width) {
@@ -196,7 +199,7 @@ std::string fit_overview(std::span<const Record> records, std::size_t width) {
   for (const char* least_wanted :
        {"record.warnings", "setup", "record.limitName", "throughput", "interval", "finalize",
         "prepare", "speedup", settles_total ? "kernel" : "total", "limitShare"}) {
-    if (ScreenLayout(table, width).is_one_block()) break;
+    if (ScreenLayout(table, width, width * 2 / 3).is_one_block()) break;
     drop(least_wanted);
   }
   return fit_table(std::move(table), width);

@@ -9,7 +9,8 @@
 
 namespace histofw {
 
-// Every column is kept. Those that do not fit follow in another block.
+// Every column is kept. Keys move above their rows if the figures then fit side by side; otherwise
+// the figures that do not fit follow in another block.
 std::string fit_table(Table table, std::size_t width);
 
 // The overview's columns that tell these cases apart, as many as fit.

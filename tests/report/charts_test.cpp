@@ -161,6 +161,13 @@ BOOST_AUTO_TEST_CASE(noise_shows_and_wins_no_frame) {
       (contains(words_of("lines-1"), "Whiskers") && !contains(words_of("lines-2"), "Whiskers")));
 }
 
+BOOST_AUTO_TEST_CASE(hiding_the_whiskers_makes_no_winner_of_a_tie) {
+  store("r", {made_up("serial", {1, 2, 3}), made_up("other", {2, 3, 4})});
+  report_with("--chart 'x: algorithm, value: kernel, intervals: false'");
+  BOOST_TEST(contains(words_of("bars-1"), "other"));
+  BOOST_TEST(!contains(words_of("bars-1"), "wins"));
+}
+
 BOOST_AUTO_TEST_CASE(the_baseline_has_an_interval_too) {
   store("r", {made_up("serial", {1, 2, 3}), made_up("other", {1})});
   report_with("--chart 'x: algorithm'");

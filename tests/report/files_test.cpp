@@ -57,6 +57,8 @@ BOOST_AUTO_TEST_CASE(says_what_bounds_each_kind_of_case) {
   };
   BOOST_TEST(contains(page_for("deviceRead", 500, 100), "Bound by compute:"));
   BOOST_TEST(contains(page_for("hostRead", 1.1, 0), "Bound by memory bandwidth:"));
+  BOOST_TEST(contains(page_for("fp32", 1.1, 0), "Bound by compute:"));
+  BOOST_TEST(contains(page_for("fp32", 1.1, 100), "Bound by transfer:"));
   BOOST_TEST(contains(page_for("link", 1.1, 0), "Bound by transfer:"));
   BOOST_TEST(contains(page_for("link", 50, 0), "Bound by transfer or compute:"));
   const std::string unmeasured = page_for("", 50, 0);

@@ -147,6 +147,7 @@ BOOST_AUTO_TEST_CASE(mistakes_name_their_line_and_cause) {
       {"block: [1, 2", "not valid YAML"},
       {"block: {from: 1, to: 9, factor: 1}", "factor must be a whole number above 1"},
       {"table: {value: kernl}", "did you mean 'kernel'?"},
+      {"chart: {value: Time}", "a time is named by its phase, as kernel or total"},
       {"chart: {x: blok}", "e.yaml:3: unknown key 'blok' in chart; did you mean 'block'?"},
       {"chart: [{x: block, rows: size}]", "'rows'"},
       {"chart: {logY: often}", "logY is true or false"},

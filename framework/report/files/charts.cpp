@@ -7,6 +7,7 @@
 
 #include "report/files/chart_plans.hpp"
 #include "report/files/drawing.hpp"
+#include "report/files/roofline.hpp"
 
 namespace histofw {
 namespace {

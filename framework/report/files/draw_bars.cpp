@@ -111,7 +111,7 @@ double draw_bars(const Plot& plot, Gnuplot& gnuplot, double top) {
               : series_colour(plot.series.size() > 1 ? plot.series[at.first] : Plot::Entry()));
       const double low = across.at(point.range.low);
       const double high = across.at(point.range.high);
-      if (high - low >= 3) {
+      if (plot.has_whiskers && high - low >= 3) {
         gnuplot.line(
             {{low, y - 3}, {low, y + 3}, {low, y}, {high, y}, {high, y - 3}, {high, y + 3}},
             "#222222");

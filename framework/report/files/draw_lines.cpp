@@ -140,7 +140,8 @@ double draw_lines(const Plot& plot, Gnuplot& gnuplot, double top) {
       curve.push_back({xs[at.second] + std::min(18.0, 90 / static_cast<double>(xs.size())) *
                                            std::min(static_cast<double>(hidden), 3.0) / 3,
                        y});
-      has_whiskers |= draw_upright_whisker(gnuplot, curve.back().x, up, point.range, colour);
+      has_whiskers |= plot.has_whiskers &&
+                      draw_upright_whisker(gnuplot, curve.back().x, up, point.range, colour);
     }
     if (curve.size() > 1) gnuplot.line(curve, colour, 2);
     for (const Pixel& at : curve)

@@ -37,8 +37,10 @@ Bound what_bounds(const Record& record) {
     return fmt::format("{} {:.1f}% of a pass", what, ms > 0 ? 100 * ms / (kernel + around) : 100);
   };
   const bool is_link = record.limit_name.starts_with("link");
+  const bool is_arithmetic = record.limit_name == "fp32";
   if (around > kernel) {
-    return {is_link || record.limit_name.starts_with("device") ? "transfer" : "preparation",
+    return {is_link || is_arithmetic || record.limit_name.starts_with("device") ? "transfer"
+                                                                                : "preparation",
             share_of("prepare and finalize take", around)};
   }
   const auto share = figure_of(record, "limitShare");
@@ -47,7 +49,7 @@ Bound what_bounds(const Record& record) {
       fmt::format("{}, at {} half of the {} limit", share_of("the kernel takes", kernel),
                   *share >= 50 ? "over" : "under", record.limit_name);
   // Under the link's limit, the kernel time includes the transfers.
-  if (*share >= 50) return {is_link ? "transfer" : "memory bandwidth", reach};
+  if (*share >= 50 && !is_arithmetic) return {is_link ? "transfer" : "memory bandwidth", reach};
   return {is_link ? "transfer or compute" : "compute", reach};
 }
 

@@ -35,22 +35,6 @@ std::optional<double> plotted_value(const Record& record, const std::string& nam
   return is_figure(name) ? figure_of(record, name, baseline) : number_of(record, name);
 }
 
-// Moving the times themselves gives every figure an interval, whatever its formula.
-Interval figure_range(const Record& record, const std::string& name, const Record* baseline,
-                      double value) {
-  Interval range{value, value};
-  if ((baseline == &record && is_speedup(name)) || same_name(name, "interval")) return range;
-  for (const auto& [own, other] :
-       {std::pair{&Interval::low, &Interval::high}, {&Interval::high, &Interval::low}}) {
-    const Record moved = baseline ? at_end_of_range(*baseline, other) : Record();
-    const double end =
-        plotted_value(at_end_of_range(record, own), name, baseline ? &moved : nullptr)
-            .value_or(value);
-    range = {std::min(range.low, end), std::max(range.high, end)};
-  }
-  return range;
-}
-
 std::vector<Plot::Level> limit_levels(const RecordGroup& records) {
   std::vector<Plot::Level> levels;
   for (const RecordGroup& alike : group_by(records, {"record.limitName"})) {
@@ -116,18 +100,6 @@ std::string hardware_label(const RecordGroup& records) {
   return varying_among(records, {key}).empty() ? key_text(*records.front(), key) : "";
 }
 
-// What the records have in common that others of the report do not.
-std::string plot_subtitle(const Arrangement& arrangement, const RecordGroup& records) {
-  std::vector<std::string> parts{"", arrangement.input_label(records), hardware_label(records)};
-  KeyList held = joined(arrangement.names, arrangement.parameters);
-  std::erase_if(held,
-                [&](const std::string& key) { return !varying_among(records, {key}).empty(); });
-  parts.front() = keys_label(*records.front(), held);
-  if (parts[1].find(parts[2]) != std::string::npos) parts.pop_back();
-  std::erase(parts, "");
-  return fmt::format("{}.", fmt::join(parts, ", "));
-}
-
 std::string kind_that_suits(const RecordGroup& records, const ChartSpec& spec) {
   const std::size_t series = group_by(records, spec.series).size();
   const std::size_t places = group_by(records, spec.x).size();
@@ -161,6 +133,7 @@ Plot plot_of(const Arrangement& arrangement, const ChartPlan& plan, const Baseli
   plot.series_name = fmt::format("{}", fmt::join(spec.series, ", "));
   plot.log_x = spec.log_x;
   plot.log_y = spec.log_y;
+  plot.has_whiskers = spec.intervals;
   plot.subtitle = plot_subtitle(arrangement, records) + unseen;
   std::set<std::string> shown;
   for (const Record* record : records) shown.insert(record->algorithm);
@@ -232,8 +205,7 @@ Plot plot_of(const Arrangement& arrangement, const ChartPlan& plan, const Baseli
         const Record* baseline = baselines.of(*best);
         const auto value = plotted_value(*best, name, baseline);
         if (!value) continue;
-        Plot::Point point{*value, spec.intervals ? figure_range(*best, name, baseline, *value)
-                                                 : Interval{*value, *value}};
+        Plot::Point point{*value, figure_range(*best, name, baseline, *value)};
         for (const Record* other : cell) {
           if (other == best || plot.kind != "lines") continue;
           if (const auto found = plotted_value(*other, name, baselines.of(*other)))
@@ -325,53 +297,31 @@ std::vector<Plot> plots_of(const Arrangement& arrangement, const ChartPlan& plan
   return plots;
 }
 
-std::vector<Plot> roofline_plots(const Arrangement& arrangement) {
-  RecordGroup counted = arrangement.trusted;
-  std::erase_if(counted, [](const Record* one) {
-    return one->work_unit != "operations" || one->work_bytes == 0 || !figure_of(*one, "itemRate");
-  });
-  std::vector<Plot> plots;
-  // A CPU and a GPU have different roofs.
-  for (const RecordGroup& records :
-       group_by(counted, joined(arrangement.apart, {"record.placement"}))) {
-    Plot& plot = plots.emplace_back();
-    plot.kind = "roofline";
-    plot.title = "Roofline of " + records.front()->workload;
-    plot.subtitle = plot_subtitle(arrangement, records) +
-                    " The bytes are the least that the problem has to move.";
-    plot.x_name = "operations a byte";
-    Plot::Panel& panel = plot.panels.emplace_back(Plot::Panel{"G operations/s"});
-    const std::vector<RecordGroup> algorithms = group_by(records, arrangement.names);
-    for (const RecordGroup& own :
-         std::span(algorithms).first(std::min(algorithms.size(), 2 * most_series))) {
-      for (const RecordGroup& input : arrangement.by_input(own)) {
-        const Record& best = *fastest_of(input, "kernel");
-        const double rate = *figure_of(best, "itemRate");
-        panel.points.emplace(std::pair(plot.series.size(), plot.xs.size()),
-                             Plot::Point{rate, figure_range(best, "itemRate", nullptr, rate)});
-        plot.xs.push_back(
-            {"", static_cast<double>(best.work_items) / static_cast<double>(best.work_bytes)});
-      }
-      plot.series.push_back({keys_label(*own.front(), arrangement.names), {}, plot.series.size()});
-    }
-    double peak = 0;
-    Plot::Level memory{"", HUGE_VAL};
-    for (const Record* record : records) {
-      for (const auto& [name, rate] : record->limits) {
-        if (name == "fp32") {
-          peak = std::max(peak, rate);
-        } else if (rate > memory.per_x) {
-          memory = {fmt::format("{} limit, {} GB/s", name, number_label(rate)), HUGE_VAL, rate};
-        }
-      }
-    }
-    if (memory.per_x > 0) panel.levels.push_back(memory);
-    if (peak == 0) plot.subtitle += " No limit of arithmetic was measured.";
-    if (peak > 0)
-      panel.levels.push_back(
-          {fmt::format("fp32 limit, {} G operations/s", number_label(peak)), peak});
+// Moving the times themselves gives every figure an interval, whatever its formula.
+Interval figure_range(const Record& record, const std::string& name, const Record* baseline,
+                      double value) {
+  Interval range{value, value};
+  if ((baseline == &record && is_speedup(name)) || same_name(name, "interval")) return range;
+  for (const auto& [own, other] :
+       {std::pair{&Interval::low, &Interval::high}, {&Interval::high, &Interval::low}}) {
+    const Record moved = baseline ? at_end_of_range(*baseline, other) : Record();
+    const double end =
+        plotted_value(at_end_of_range(record, own), name, baseline ? &moved : nullptr)
+            .value_or(value);
+    range = {std::min(range.low, end), std::max(range.high, end)};
   }
-  return plots;
+  return range;
+}
+
+std::string plot_subtitle(const Arrangement& arrangement, const RecordGroup& records) {
+  std::vector<std::string> parts{"", arrangement.input_label(records), hardware_label(records)};
+  KeyList held = joined(arrangement.names, arrangement.parameters);
+  std::erase_if(held,
+                [&](const std::string& key) { return !varying_among(records, {key}).empty(); });
+  parts.front() = keys_label(*records.front(), held);
+  if (parts[1].find(parts[2]) != std::string::npos) parts.pop_back();
+  std::erase(parts, "");
+  return fmt::format("{}.", fmt::join(parts, ", "));
 }
 
 std::optional<double> number_of(const Record& record, const std::string& key) {

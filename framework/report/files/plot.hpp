@@ -61,15 +61,19 @@ struct Plot {
   std::vector<Panel> panels;  // only bars and phases have several
   std::optional<bool> log_x;
   std::optional<bool> log_y;
+  bool has_whiskers = true;     // without them, the ranges still decide what is a tie
   bool lacks_failures = false;  // of an algorithm that it shows
 };
 
 // One for each hardware and input that is on no axis, until there are over `most`. None if no
 // record has the value.
 std::vector<Plot> plots_of(const Arrangement& arrangement, const ChartPlan& plan, std::size_t most);
-// For the records that count operations.
-std::vector<Plot> roofline_plots(const Arrangement& arrangement);
 
+// Of a figure whose value is `value`. `baseline` may be null.
+Interval figure_range(const Record& record, const std::string& name, const Record* baseline,
+                      double value);
+// What the records have in common that others of the report do not.
+std::string plot_subtitle(const Arrangement& arrangement, const RecordGroup& records);
 std::optional<double> number_of(const Record& record, const std::string& key);
 
 }  // namespace histofw
