@@ -114,7 +114,7 @@ std::optional<std::filesystem::path> experiment_file(const Arguments& arguments)
   fs::path installed = shared_files() / "experiments" / *given;
   if (installed.extension() != ".yaml") installed += ".yaml";
   if (!fs::exists(installed, unreadable)) return given;
-  print_note("note: using " + printable(installed.string()));
+  print_prose("note: using " + printable(installed.string()));
   return installed;
 }
 
@@ -249,7 +249,7 @@ CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>
   }
   complete_from_files(experiment.cases);
   if (file && experiment.name.empty()) experiment.name = *file == "-" ? "experiment" : file->stem();
-  for (const std::string& note : experiment.notes) print_note("note: " + note);
+  for (const std::string& note : experiment.notes) print_prose("note: " + note);
 }
 
 std::string command_line(const Arguments& arguments) { return "histofw" + shell_words(arguments); }

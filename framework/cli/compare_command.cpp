@@ -82,14 +82,14 @@ int compare_sides(const Arguments& all_arguments) {
       places ? run_paired(*places, arguments, own_flags, threshold) : read_both_sides(arguments);
 
   const Comparison comparison = compare_runs(before, after, threshold, places.has_value());
-  for (const std::string& warning : comparison.warnings) print_note("warning: " + warning);
+  for (const std::string& warning : comparison.warnings) print_prose("warning: " + warning);
   if (comparison.count(Verdict::unsure) > 0) {
-    print_note(fmt::format("note: {} or a quieter machine settle unsure cases",
-                           places ? "more time (--budget)" : "more samples, more runs, --paired"));
+    print_prose(fmt::format("note: {} or a quieter machine settle unsure cases",
+                            places ? "more time (--budget)" : "more samples, more runs, --paired"));
   }
   const Conclusion conclusion = comparison.conclusion();
   if (conclusion == Conclusion::nothing_compared) {
-    print_note(
+    print_prose(
         "histofw: no case has a time to compare; its input, algorithm, parameters, metric and "
         "cache "
         "must match, and both sides must be verified and not flagged");

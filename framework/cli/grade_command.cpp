@@ -44,8 +44,8 @@ int grade_submissions(const Arguments& arguments) {
   const auto not_run = std::ranges::find(graded.students, GradeStatus::not_run,
                                          [](const auto& student) { return student.grade.status; });
   if (not_run == graded.students.end()) return exit_ok;
-  print_note("warning: those marked notRun have no grade yet: " +
-             printable(not_run->grade.message));
+  print_prose("warning: those marked notRun have no grade yet: " +
+              printable(not_run->grade.message));
   return exit_case_failed;
 }
 

@@ -222,8 +222,8 @@ void write_grade_files(const GradedClass& graded, const Exercise& exercise,
   }
   for (const std::string& key : gone) {
     std::filesystem::remove(folder / feedback_file(key));
-    print_note(fmt::format("note: {} was graded earlier, but is not among the submissions now",
-                           in_quotes(key)));
+    print_prose(fmt::format("note: {} was graded earlier, but is not among the submissions now",
+                            in_quotes(key)));
   }
 }
 

@@ -39,7 +39,7 @@ int show_limits(const Arguments& arguments) {
   add(Limit::host_read, {}, "all cores read host memory",
       fmt::format("{} cores: {}", usable_cores(), cpu_model()));
   fmt::print("{}", format_table(table));
-  if (survey.cards.empty()) print_note("note: the GPU limits are skipped: " + survey.absence);
+  if (survey.cards.empty()) print_prose("note: the GPU limits are skipped: " + survey.absence);
   return code;
 }
 

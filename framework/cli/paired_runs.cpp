@@ -127,7 +127,7 @@ std::vector<Case> cases_from(const std::string& place, std::vector<Case> cases) 
   const std::string lack =
       fmt::format("{} does not supply {}", in_quotes(place), fmt::join(others, ", "));
   if (cases.empty()) throw UsageError(lack);
-  if (!others.empty()) print_note(fmt::format("note: {}, so those cases are left out", lack));
+  if (!others.empty()) print_prose(fmt::format("note: {}, so those cases are left out", lack));
   return cases;
 }
 

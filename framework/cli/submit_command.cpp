@@ -178,7 +178,7 @@ int submit(const Arguments& all_arguments) {
 
   const bool needs_gpu = flags.has("requireGpu") || any_needs_gpu(cases);
   if (needs_gpu && !sbatch.asks_for_gpu) {
-    print_note("note: a task that gets no GPU fails; most clusters need: -- --gres=gpu:1");
+    print_prose("note: a task that gets no GPU fails; most clusters need: -- --gres=gpu:1");
   }
   JobArray array{given.experiment.name,
                  task_arguments(flags, needs_gpu),

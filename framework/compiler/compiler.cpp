@@ -106,8 +106,8 @@ void note_unused_defines(const Recipe& recipe, const std::vector<fs::path>& file
     if (!examined.emplace(recipe.source, define.first).second ||
         std::ranges::any_of(files, names_it))
       continue;
-    print_note(fmt::format("note: {} does not use the macro {}",
-                           printable(recipe.source.filename().string()), define.first));
+    print_prose(fmt::format("note: {} does not use the macro {}",
+                            printable(recipe.source.filename().string()), define.first));
   }
 }
 

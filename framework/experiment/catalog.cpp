@@ -91,8 +91,8 @@ const Plugin& Catalog::find(std::string_view workload, std::string_view name) co
     static std::set<std::filesystem::path> noted;
     const Plugin* hidden = lookup(workload, std::string(built_in_prefix) + plugin->name);
     if (hidden && hidden->is_listed && noted.insert(plugin->path).second) {
-      print_note(fmt::format("note: {} is {}; the built-in one is {}", plugin->name,
-                             printable(plugin->path.string()), hidden->name));
+      print_prose(fmt::format("note: {} is {}; the built-in one is {}", plugin->name,
+                              printable(plugin->path.string()), hidden->name));
     }
     return *plugin;
   }

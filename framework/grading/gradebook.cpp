@@ -120,7 +120,7 @@ std::optional<Grade> Gradebook::find(const std::string& key, const Basis& basis)
       return holds ? std::optional(grade) : std::nullopt;
     });
   } catch (const UsageError& error) {
-    print_note(fmt::format("note: grading {} again: {}", in_quotes(key), message_of(error)));
+    print_prose(fmt::format("note: grading {} again: {}", in_quotes(key), message_of(error)));
     return std::nullopt;
   }
 }

@@ -125,7 +125,7 @@ void time_yardsticks(GradedClass& graded, const Exercise& exercise, Executor& ti
     for (const SpeedRule& rule : exercise.rules.speed) {
       if (rule.yardstick == name) rule.where->fail(lack);
     }
-    if (faults.contains(name)) print_note("warning: " + lack);
+    if (faults.contains(name)) print_prose("warning: " + lack);
   }
 }
 

@@ -125,7 +125,9 @@ std::string comparison_as_text(const Comparison& comparison) {
   std::vector<std::string> lines;
   const Table table = comparison_table(comparison, lines);
   lines.push_back(last_line(comparison));
-  return fmt::format("{}\n{}\n", format_table(table), fmt::join(lines, "\n"));
+  return fmt::format("{}\n{}\n", format_table(table),
+                     word_wrapped(fmt::format("{}", fmt::join(lines, "\n")),
+                                  output_width().value_or(SIZE_MAX), 2));
 }
 
 std::string comparison_as_markdown(const Comparison& comparison) {

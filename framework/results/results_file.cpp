@@ -55,8 +55,8 @@ std::vector<Record> read_records(const std::filesystem::path& file) {
       records.push_back(parse_record(*line));
     } catch (const UsageError& error) {
       if (!lines.is_unterminated() || !is_torn(*line)) lines.fail(error.what());
-      print_note(fmt::format("note: {}:{}: passing over an unfinished last line",
-                             printable(file.string()), lines.line_number()));
+      print_prose(fmt::format("note: {}:{}: passing over an unfinished last line",
+                              printable(file.string()), lines.line_number()));
     }
   }
   return records;

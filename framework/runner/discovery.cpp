@@ -32,7 +32,7 @@ std::string cannot_use(const fs::path& path, const std::string& cause) {
 
 void give_up_on(Plugin& plugin, Status status, const std::string& cause) {
   plugin.defect = {status, cannot_use(plugin.path, cause)};
-  print_note("warning: " + plugin.defect->message);
+  print_prose("warning: " + plugin.defect->message);
 }
 
 std::string cause_of(const WorkerLost& lost) {
@@ -129,7 +129,7 @@ class Discovery {
         cause = cause_of(lost);
       }
       if (!problem.source.empty()) throw UsageError(cannot_use(problem.source, cause));
-      print_note("warning: " + cannot_use(problem.library, cause));
+      print_prose("warning: " + cannot_use(problem.library, cause));
     }
   }
 

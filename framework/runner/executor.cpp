@@ -153,7 +153,7 @@ void Executor::run_in_worker(const Case& one, const std::filesystem::path& libra
 }
 
 void Executor::note_once(const std::string& note) {
-  if (mode_ != Mode::check && notes_shown_.insert(note).second) print_note("note: " + note);
+  if (mode_ != Mode::check && notes_shown_.insert(note).second) print_prose("note: " + note);
 }
 
 void Executor::report_output(Record& record) {

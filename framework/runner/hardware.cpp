@@ -66,8 +66,8 @@ std::optional<double> Hardware::measure(Limit limit, const std::vector<int>& car
   try {
     return workers_.probe(MeasureLimit{limit, cards});
   } catch (const WorkerLost& lost) {
-    print_note(fmt::format("note: the {} limit could not be measured: {}", limit_name(limit),
-                           lost.message));
+    print_prose(fmt::format("note: the {} limit could not be measured: {}", limit_name(limit),
+                            lost.message));
     return std::nullopt;
   }
 }

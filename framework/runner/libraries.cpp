@@ -42,7 +42,7 @@ std::vector<fs::path> find_libraries(const PluginNeeds& needs) {
     if (fs::exists(path)) {
       places.emplace_back(path);
     } else if (!path.empty()) {
-      print_note(fmt::format("note: {} in HISTOFW_PLUGIN_PATH does not exist", in_quotes(path)));
+      print_prose(fmt::format("note: {} in HISTOFW_PLUGIN_PATH does not exist", in_quotes(path)));
     }
   }
   // A user's library may be of any workload.

@@ -32,12 +32,12 @@ bool is_from_another_release(const Record& record) {
 
 void note_earlier(const std::vector<Record>& earlier, const std::vector<Record>& planned,
                   const std::vector<std::size_t>& missing) {
-  print_note(fmt::format("note: {} of {} cases are left to run", missing.size(), planned.size()));
+  print_prose(fmt::format("note: {} of {} cases are left to run", missing.size(), planned.size()));
   const auto untimed = std::count_if(earlier.begin(), earlier.end(), [](const Record& record) {
     return record.status != Status::ok;
   });
   if (untimed > 0) {
-    print_note(
+    print_prose(
         fmt::format("note: {} that failed or were skipped count as run; to try them again, "
                     "delete their lines from {}",
                     untimed, results_file_name));
@@ -47,7 +47,7 @@ void note_earlier(const std::vector<Record>& earlier, const std::vector<Record>&
   for (const std::size_t index : missing) {
     Record blank = planned[index];
     if (const std::string changes = defaults.restore(blank); said.insert(changes).second)
-      print_note(fmt::format("note: a default changed, so cases run again: {}", changes));
+      print_prose(fmt::format("note: a default changed, so cases run again: {}", changes));
   }
 }
 
@@ -95,7 +95,7 @@ void check_unchanged(const std::vector<Record>& earlier, const std::vector<Case>
       refuse_resume(fmt::format("the plugin {} has changed", in_quotes(record.algorithm)));
     }
     if (!rebuilt.insert(record.algorithm).second) continue;
-    print_note(fmt::format(
+    print_prose(fmt::format(
         "warning: the earlier results of {} are of another build of it, under another release of "
         "histofw; they are kept",
         in_quotes(record.algorithm)));

@@ -44,7 +44,7 @@ void apply_defaults(const std::filesystem::path& file, Catalog& catalog) {
       const Plugin* found = catalog.lookup(problem.name, algorithm->text);
       // It may be one that only another run's --pluginPath brings in.
       if (!found) {
-        print_note(
+        print_prose(
             fmt::format("note: {}:{}: there is no algorithm {}, so its defaults are not used",
                         printable(file.string()), algorithm->line, in_quotes(algorithm->text)));
       } else if (!found->defect) {

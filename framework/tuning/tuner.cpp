@@ -102,7 +102,7 @@ std::vector<TuningGrid> tuning_grids(const std::vector<Case>& cases) {
   }
   for (const TuningGrid& grid : grids) {
     if (has_no_choice(grid)) {
-      print_note(
+      print_prose(
           fmt::format("note: {} has one case, so it is left out", grid.front()->plugin->name));
     }
   }

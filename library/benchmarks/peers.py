@@ -85,11 +85,14 @@ def on_gpu() -> None:
             lambda: cupy.histogram2d(cx, cy, bins, (RANGE, RANGE)),
         )
 
-    def values(bins: int, weights: Any) -> None:
+    def values(bins: int, weights: Any, kind: str = "") -> None:
         a = torch.randint(bins, (2**27,), device="cuda")
+        if kind:
+            a = a.sort().values if kind == "sorted " else (w[2**27 :] ** 8 * bins).long()
         ca, cweights = cupy.from_dlpack(a), None if weights is None else cupy.from_dlpack(weights)
+        kind += "i64" if weights is None else "i64 with weights"
         compare(
-            f"bincount of 2^27 i64{'' if weights is None else ' with weights'}, {bins:,} bins",
+            f"bincount of 2^27 {kind}, {bins:,} bins",
             lambda: histofw.bincount(a, weights),
             lambda: torch.bincount(a, weights),
             lambda: cupy.bincount(ca, cweights),
@@ -112,6 +115,8 @@ def on_gpu() -> None:
     for weights in (None, w[: 2**27]):
         for bins in (256, 50_000, 2**21):
             values(bins, weights)
+    for kind in ("sorted ", "skewed "):
+        values(2**21, w[: 2**27], kind)
     images = torch.randint(256, (1024, 512**2), dtype=torch.uint8, device="cuda")
     ones = torch.ones(1, 1, dtype=torch.int64, device="cuda").expand(images.shape)
     compare(

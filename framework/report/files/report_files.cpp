@@ -56,8 +56,8 @@ void write_unless_foreign(const std::filesystem::path& path, std::string_view ma
   if (std::filesystem::is_regular_file(path) && !std::filesystem::is_empty(path)) {
     std::ifstream(path).read(start.data(), std::ssize(start));
     if (start.find(mark) == std::string::npos) {
-      return print_note(fmt::format("note: {} is left as it is, as histofw did not write it",
-                                    in_quotes(path.string())));
+      return print_prose(fmt::format("note: {} is left as it is, as histofw did not write it",
+                                     in_quotes(path.string())));
     }
   }
   OutputFile(path).write(fill);
@@ -71,7 +71,7 @@ void write_report(std::span<const Record> records, const std::filesystem::path& 
   const Arrangement arrangement(records);
   const ChartRequest request = with_formats_in(folder, asked);
   const Charts charts = draw_charts(arrangement, request);
-  for (const std::string& note : charts.notes) print_note("note: " + printable(note));
+  for (const std::string& note : charts.notes) print_prose("note: " + printable(note));
   write_charts(charts, request, folder);
   Page page = compose_page(arrangement, charts);
   if (!missing.empty()) {

@@ -148,6 +148,8 @@ class Planner {
 
   bool try_staging(uint64_t scratch_bytes) {
     if (rows_ > 1 || plan.joined_rows != 0 || length_ < (8 << 20)) return false;
+    // Doubles cost about as much on their way through scratch memory as in an atomic.
+    if (problem_.weights.type != Type::f32) return false;
     const uint32_t writers = hardware_.multiprocessors;
     const uint64_t parts =
         divide_up(bins_, std::max(hardware_.shared_bytes / 128, 1U) * 16 * writers) * writers;
@@ -159,7 +161,6 @@ class Planner {
                        .part_bins = static_cast<uint32_t>(part_bins),
                        .reciprocal = static_cast<uint32_t>(
                            divide_up(1UL << (32 + Staging::reciprocal_bits), part_bins)),
-                       .weight_bytes = static_cast<uint32_t>(size_of(problem_.weights.type)),
                        .writers = writers};
     const uint64_t bytes = staging.column_bytes() + 4 * (parts + 2);
     const uint64_t fitting =

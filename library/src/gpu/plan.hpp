@@ -59,12 +59,11 @@ struct Staging {
   uint32_t parts = 0;
   uint32_t part_bins = 0;
   uint32_t reciprocal = 0;  // of part_bins, times 2^(32 + reciprocal_bits)
-  uint32_t weight_bytes = 0;
-  uint32_t writers = 0;  // blocks
-  uint32_t columns = 0;  // one for each tile of a round, and a last one for each writer
+  uint32_t writers = 0;     // blocks
+  uint32_t columns = 0;     // one for each tile of a round, and a last one for each writer
 
   constexpr uint32_t places() const { return parts * depth; }
-  constexpr uint32_t column_bytes() const { return places() * (2 + weight_bytes); }
+  constexpr uint32_t column_bytes() const { return places() * (2 + 4); }
   constexpr uint32_t round_length() const { return (columns - writers) * tile_length; }
   constexpr uint64_t weights_offset() const { return keys_offset + 2UL * columns * places(); }
   constexpr uint64_t scratch_bytes() const {

@@ -1,7 +1,7 @@
 // Takes a part of the load off L2's atomics, whose rate bounds sums in more bins than shared memory
 // holds. The bins are cut into parts that do fit. A block has a few places for each part, and a
-// weight that finds one free is put aside there. Once half the parts are full, all the places go
-// out together as a column of scratch memory. A second launch sums each part's row of those
+// float weight that finds one free is put aside there. Once half the parts are full, all the places
+// go out together as a column of scratch memory. A second launch sums each part's row of those
 // columns.
 #pragma once
 
@@ -24,11 +24,7 @@ class Stage {
     if (turn + 1 == Staging::depth) is_due_ |= 2 * atomicAdd(full_parts(), 1) >= shape_.parts;
     const uint32_t place = part * Staging::depth + turn;
     keys()[place] = static_cast<uint16_t>(bin - part * shape_.part_bins + 1);
-    if (shape_.weight_bytes == sizeof(float)) {
-      weights<float>()[place] = static_cast<float>(weight);
-    } else {
-      weights<double>()[place] = weight;
-    }
+    weights()[place] = static_cast<float>(weight);
     return true;
   }
 
@@ -47,12 +43,11 @@ class Stage {
   }
 
  private:
-  template <class Weight>
-  __device__ __forceinline__ Weight* weights() const {
-    return shared_at<Weight>(job_.plan.table_offset);
+  __device__ __forceinline__ float* weights() const {
+    return shared_at<float>(job_.plan.table_offset);
   }
   __device__ __forceinline__ uint16_t* keys() const {
-    return shared_at<uint16_t>(job_.plan.table_offset + shape_.places() * shape_.weight_bytes);
+    return reinterpret_cast<uint16_t*>(weights() + shape_.places());
   }
   // A count for each part.
   __device__ __forceinline__ uint32_t* taken() const {
@@ -80,7 +75,7 @@ class Stage {
       }
     };
     move(keys(), sizeof(uint16_t), Staging::keys_offset);
-    move(weights<char>(), shape_.weight_bytes, shape_.weights_offset());
+    move(weights(), sizeof(float), shape_.weights_offset());
     if (threadIdx.x <= shape_.parts) taken()[threadIdx.x] = 0;  // and full_parts()
   }
 
