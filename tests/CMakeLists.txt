@@ -35,8 +35,9 @@ foreach(source IN LISTS suites)
 endforeach()
 # The sanitize preset leaves out the label `slow`.
 set_tests_properties(
-  cli_check cli_experiments cli_isolation cli_new cluster_shards cluster_submit explain_planted
-  explain_tutorial grading_command grading_cuda_source grading_sandbox knapsack_known problems_checks
+  cli_check cli_experiments cli_isolation cli_new cluster_shards cluster_submit
+  compatibility_release_1_1 explain_planted explain_tutorial
+  grading_command grading_cuda_source grading_sandbox knapsack_known problems_checks
   problems_cuda_sources problems_manual problems_sources report_charts report_paired report_tune
   PROPERTIES LABELS slow)
 
@@ -104,7 +105,7 @@ foreach(source IN LISTS released_plugins)
 endforeach()
 file(GLOB released_sources CONFIGURE_DEPENDS compatibility/*/compile_only/*.cpp)
 add_library(histofw_released_sources OBJECT ${released_sources})
-target_link_libraries(histofw_released_sources PRIVATE histofw::sdk)
+target_link_libraries(histofw_released_sources PRIVATE histofw::sdk histofw::histogram)
 set_target_properties(histofw_released_sources PROPERTIES UNITY_BUILD OFF)
 
 file(GLOB starters CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/plugins/*/starter)

@@ -117,8 +117,8 @@ def test_given_edges(device: Kind, name: str) -> None:
             samples = np.resize(samples, 600_000)
         counts, found_edges = histofw.histogram(device.put(samples), edges)
         assert_array_equal(device.get(found_edges), edges, strict=True)
-        # NumPy's vector sort of f16 misplaces NaN on some CPUs.
-        expected, _ = np.histogram(samples[samples == samples], edges)
+        # NumPy's AVX-512 sort of f16 leaves some arrays out of order.
+        expected, _ = np.histogram(samples.astype("float32" if name == "float16" else name), edges)
         assert_array_equal(device.get(counts), expected, f"seed {seed}")
 
 
