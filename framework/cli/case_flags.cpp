@@ -252,6 +252,12 @@ CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>
   for (const std::string& note : experiment.notes) print_prose("note: " + note);
 }
 
+std::optional<std::string> problem_beside(const std::string& algorithm) {
+  const auto beside = std::filesystem::path(algorithm).replace_filename("problem.cpp");
+  if (!is_source_name(algorithm) || !exists(beside)) return std::nullopt;
+  return beside;
+}
+
 std::string command_line(const Arguments& arguments) { return "histofw" + shell_words(arguments); }
 
 }  // namespace histofw

@@ -1,6 +1,7 @@
 // The flags that say which cases to run, shared by every command that runs some.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ struct CaseArguments {
   ParsedFlags flags;
   Experiment experiment;
 };
+
+// The problem.cpp beside a source, if the algorithm is one and that exists.
+std::optional<std::string> problem_beside(const std::string& algorithm);
 
 // "histofw" and the arguments, quoted for a shell.
 std::string command_line(const Arguments& arguments);

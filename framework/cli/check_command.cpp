@@ -58,10 +58,9 @@ int check_plugin(const Arguments& arguments) {
   const std::string name = name_in(*written, "algorithm", "");
   std::string workload_name =
       name_in(*command_line_text(flags.get("workload").value_or("")), "workload", "");
-  const std::filesystem::path beside = std::filesystem::path(name).replace_filename("problem.cpp");
   Layer choices = choices_in(arguments);
   choices.push_back({Assignment::Scope::any, command_line_text("algorithm"), written});
-  if (workload_name.empty() && is_source_name(name) && exists(beside)) workload_name = beside;
+  if (workload_name.empty()) workload_name = problem_beside(name).value_or("");
   PluginNeeds needs = plugin_needs(read_document(nullptr), "", choices, workload_name);
   needs.paths = flags.all("pluginPath");
 

@@ -24,13 +24,30 @@ Flag explain_output_flag() {
   return {"output", Flag::Kind::value, "DIR", "Folder for the record and its report"};
 }
 
+// A source may come first, and find its problem beside it, as with `check`.
+Arguments with_algorithm_named(Arguments arguments) {
+  const auto is_given = [&](const char* flag) { return !peek_flag(arguments, flag).empty(); };
+  if (!is_given("algorithm") && !arguments.empty() && !arguments[0].starts_with('-') &&
+      is_source_name(arguments[0]))
+    arguments.insert(arguments.begin(), "--algorithm");
+  if (is_given("experiment") || is_given("set")) return arguments;
+  if (!is_given("algorithm"))
+    throw UsageError(
+        "explain needs an algorithm, as in: histofw explain --workload transpose --algorithm "
+        "mine.cu");
+  const auto beside = problem_beside(peek_flag(arguments, "algorithm").back());
+  if (beside && !is_given("workload")) arguments.insert(arguments.begin(), {"--workload", *beside});
+  return arguments;
+}
+
 int explain_case(const Arguments& arguments) {
   if (arguments.size() == 2 && arguments[0] == replay_flag) return replay_main(arguments[1]);
-  CaseArguments given(arguments, {explain_output_flag()});
+  CaseArguments given(with_algorithm_named(arguments), {explain_output_flag()});
   std::vector<Case>& cases = given.experiment.cases;
   if (cases.size() != 1) {
     throw UsageError(fmt::format(
-        "explain takes one case, not {}; use --set, or run with --counters", cases.size()));
+        "explain takes one case, not {}; give each key one value, or run them all with --counters",
+        cases.size()));
   }
   cases.front().measure["counters"] = true;
   const InputFiles inputs(cases, InputFiles::Purpose::run);

@@ -207,8 +207,14 @@ std::optional<Finding> work_elsewhere(const Record& record, const Profile* profi
                                "also the time of prepare and finalize.",
                                fact)};
   };
-  if (const std::string flag = flag_of(record); !flag.empty())
-    return because("the case is flagged as " + in_quotes(flag));
+  if (const std::string flag = flag_of(record); !flag.empty()) {
+    return Finding{
+        "workElsewhere",
+        fmt::format("This is not the time of the work: the case is flagged as {}. Either "
+                    "it remembers an answer, or the work is in another phase and only "
+                    "total counts.",
+                    in_quotes(flag))};
+  }
   // A hybrid's CPU may do it all.
   if (!profile || profile->is_cut_short || record.placement == "hybrid") return std::nullopt;
   if (profile->launches.empty()) return because("it launches none");

@@ -61,6 +61,11 @@ std::string kernels_left_out(std::size_t count) {
   return count > most_kernel_rows ? fmt::format("and {} more\n", count - most_kernel_rows) : "";
 }
 
+std::string spill_cell(const KernelUsage& usage) {
+  return usage.spill_bytes == 0 && usage.stack_bytes > 0 ? "stack"
+                                                         : fmt::format("{} B", usage.spill_bytes);
+}
+
 std::string counted_kernels(const Record& record) {
   constexpr auto row = "{:<19} {:>8} {:>5} {:>10} {:>6} {:>9} {:>9} {:>7}\n";
   std::string text = fmt::format(row, "kernel", "launches", "time", "traffic", "/least",
@@ -78,7 +83,7 @@ std::string counted_kernels(const Record& record) {
                             : fmt::format("{:.{}f}", ratio->second, ratio->second < 100 ? 2 : 0),
                         fmt::format("{:.0f}%", values.at("occupancy")),
                         fmt::format("{:.0f}", values.at("registers")),
-                        usage                   ? fmt::format("{} B", usage->spill_bytes)
+                        usage                   ? spill_cell(*usage)
                         : local == values.end() ? "-"
                         : local->second > 0     ? "some"
                                                 : "none");
@@ -116,8 +121,8 @@ std::string format_explanation(const Record& record) {
   }
   std::string remarks;
   if (is_ok && record.placement == "cpu")
-    remarks +=
-        explanation_paragraph("It runs on the CPU, and histofw reads only a GPU's counters.");
+    remarks += explanation_paragraph(
+        "It runs on the CPU, and histofw reads only a GPU's counters and energy.");
   for (const auto& [name, warning] : record.warnings)
     remarks += explanation_paragraph(fmt::format("{}: {}", name, warning), "- ");
   return text + (remarks.empty() ? "" : '\n' + remarks);

@@ -270,9 +270,12 @@ void spoil_one(const ArrayDeclaration& array, Bytes bytes) {
   const Field& field = array.fields[random.below(array.fields.size())];
   with_type(field, [&]<class T>(T) {
     const Column<T> column(array, field, bytes);
+    // What lies past the reference's last write, as in a compaction, may be anything.
+    std::uint64_t used = element_count(array);
+    while (used > 1 && column[used - 1] == T{}) --used;
     // One of the smaller values, which a tolerance is likeliest to pass over.
     std::array<std::uint64_t, 32> places{};
-    for (std::uint64_t& place : places) place = random.below(element_count(array));
+    for (std::uint64_t& place : places) place = random.below(used);
     std::ranges::sort(places, {}, [&](std::uint64_t at) {
       const double size = std::abs(static_cast<double>(column[at]));
       return size > 0 ? size : HUGE_VAL;

@@ -107,7 +107,7 @@ std::string Leftovers::end_case(bool is_lenient) {
   if (has_children()) return "child processes behind";
   if (host_growth_ > harmless_growth) return format_bytes(host_growth_) + " of memory in use";
   if (device_growth_ > harmless_growth)
-    return format_bytes(device_growth_) + " of GPU memory in use";
+    return format_bytes(device_growth_) + " of GPU memory in use (or another program took it)";
   if (!is_lenient && after.settings != before_.settings)
     return "settings of its process or GPU changed";
   return {};

@@ -23,6 +23,13 @@ BOOST_AUTO_TEST_CASE(answers_in_one_screen_and_in_the_record) {
   BOOST_TEST(contains(log, "the program ran"));
 }
 
+BOOST_AUTO_TEST_CASE(a_source_is_never_taken_for_the_input) {
+  shell("cp -r \"$SHARE\"/plugins/sum .");
+  BOOST_TEST(contains(histofw("explain sum/serial.cpp --length 9 --samples 2").out, "solves sum"));
+  for (const std::string flags : {"", "--samples 2 sum/serial.cpp", "--workload sum"})
+    BOOST_TEST(refused_with(histofw("explain " + flags), "needs an algorithm"));
+}
+
 BOOST_AUTO_TEST_CASE(standard_input_reaches_the_replay) {
   BOOST_TEST(exited_with(with_sleeper("explain", "- < <(echo some text)"), 0));
   BOOST_TEST(contains(read("ncu.log"), "the program ran"));
@@ -96,7 +103,7 @@ BOOST_AUTO_TEST_CASE(with_no_gpu_on_the_cpu_and_with_many_cases) {
       "CUDA_VISIBLE_DEVICES= histofw explain --algorithm atomic --generate uniform --size 1k");
   BOOST_TEST(exited_with(skipped, 2));
   BOOST_TEST(contains(skipped.out, "atomic cannot run here"));
-  const Ran serial = histofw("explain --generate uniform --size 1k --samples 2");
+  const Ran serial = histofw("explain --algorithm serial --generate uniform --size 1k --samples 2");
   BOOST_TEST(exited_with(serial, 0));
   BOOST_TEST(contains(serial.out, "It runs on the CPU"));
   BOOST_TEST(refused_with(with_sleeper("explain --ms '[1, 2]'"), "one case, not 2"));

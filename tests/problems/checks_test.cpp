@@ -104,6 +104,15 @@ BOOST_AUTO_TEST_CASE(a_weak_check_is_reported) {
                       "zeros, and another input's answer, and a spoiled element of out"));
 }
 
+BOOST_AUTO_TEST_CASE(a_check_is_not_weak_for_ignoring_an_unused_tail) {
+  const std::string head = "for (int i = 0; i < 3; ++i) out[i] = in[i + 8];";
+  write_problem(head,
+                "setup.check([&] { return std::equal(out.begin(), out.begin() + 3, "
+                "out.expected().begin()); });");
+  expect("--workload p.cpp --length 1000", {{"right.cpp", solve(head), ""}});
+  BOOST_TEST(!records("out").at(0).warnings.contains("weak check"));
+}
+
 BOOST_AUTO_TEST_CASE(a_check_that_crashes_on_wrong_answers_fails_no_right_one) {
   write_problem(relu,
                 "setup.check([&] { if (out[0] < 0) std::abort(); return std::ranges::equal(out, "
