@@ -189,6 +189,21 @@ void random_requests(int rounds) {
 }
 
 // Some methods are only for long inputs.
+void many_short_rows(int rounds) {
+  for (int seed = 0; seed < rounds; ++seed) {
+    std::mt19937_64 random(seed);
+    Shape shape{static_cast<Type>(seed % 12),
+                static_cast<Kind>(random() % 3),
+                1 + random() % (seed % 5 == 0 ? 1000 : 120),
+                1 + random() % (seed % 7 == 0 ? 2500 : 200),
+                static_cast<Spread>(random() % 6),
+                2200 + random() % 4000};
+    if (seed < 24) shape.kind = Kind::values;
+    if (!is_integer(shape.type) && shape.kind == Kind::values) shape.kind = Kind::even;
+    compare(shape, 2000000 + seed);
+  }
+}
+
 void long_requests(bool is_brief) {
   constexpr size_t length = (8 << 20) + 12345;
   std::vector<Shape> shapes = {
@@ -319,6 +334,7 @@ int main(int count, char** arguments) try {
   }
   const bool is_brief = count > 1;
   random_requests(is_brief ? std::stoi(arguments[1]) : 1500);
+  many_short_rows(is_brief ? 12 : 120);
   long_requests(is_brief);
   if (!is_brief) huge_requests();
   if (!is_brief) graphs_on_several_streams();

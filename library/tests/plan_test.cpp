@@ -65,6 +65,11 @@ void every_plan_fits_its_card_and_covers_its_bins() {
                  plan.table_offset + 4 * table_index(plan.slots) <= plan.shared_bytes,
              name + ": table");
     }
+    if (plan.method == Method::warp_tables) {
+      expect(table_index(static_cast<uint32_t>(problem.bins())) < plan.slots &&
+                 plan.table_offset + 4 * plan.slots * block_size / 32 <= plan.shared_bytes,
+             name + ": a table for each warp");
+    }
     if (plan.round_tiles != 0) {
       expect(sorting_scratch_bytes(plan.round_tiles, plan.copy_bits) <= scratch &&
                  uint64_t{part_counters >> plan.copy_bits} << plan.part_bits >= bins &&

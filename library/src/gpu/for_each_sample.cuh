@@ -5,7 +5,7 @@
 
 namespace histofw::hist::gpu {
 
-// A thread's place among all that share the input, which are whole blocks.
+// A thread's place among all that share the input, which are whole blocks or one warp.
 struct Team {
   std::uint32_t rank;
   std::uint32_t size;
@@ -40,7 +40,7 @@ __device__ __forceinline__ void unpack(uint4 vector, Visit& visit) {
 // neighbouring 16 bytes, and each has `InFlight` loads under way before it looks at the first: it
 // takes that many bytes in flight to hide the memory's latency. `finishers` share what is left
 // after whole rounds of that; a thread that is none of them has a rank past any length.
-template <int InFlight = 4, class Sample, class Visit>
+template <int InFlight = 4, bool IsOneWarp = false, class Sample, class Visit>
 __device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint32_t length,
                                                 Team team, Team finishers, Visit visit) {
   constexpr std::uint32_t per_vector = sizeof(uint4) / sizeof(Sample);
@@ -52,13 +52,13 @@ __device__ __forceinline__ void for_each_sample(const Sample* samples, std::uint
   // In each round a block reads one unbroken stretch, which suits DRAM best.
   const std::uint32_t round = InFlight * team.size;
   const std::uint32_t in_rounds = count / round * round;
-  std::uint32_t at = (team.rank - threadIdx.x) * InFlight + threadIdx.x;
+  std::uint32_t at = IsOneWarp ? team.rank : (team.rank - threadIdx.x) * InFlight + threadIdx.x;
 #pragma unroll 1
   for (; at < in_rounds; at += round) {
     uint4 loaded[InFlight];
 #pragma unroll
     for (int load = 0; load < InFlight; ++load)
-      loaded[load] = __ldg(vectors + at + load * blockDim.x);
+      loaded[load] = __ldg(vectors + at + load * (IsOneWarp ? 32 : blockDim.x));
 #pragma unroll
     for (const uint4 vector : loaded) unpack<Sample>(vector, visit);
   }

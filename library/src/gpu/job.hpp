@@ -18,6 +18,7 @@ struct Job {
   bool is_cooperative;
   bool has_pairs;
   bool add;
+  bool replaces_result;    // which is not zeroed then
   uint32_t words_to_zero;  // by this launch
   void* to_zero;           // aligned to 16 bytes
   Rule rules[2];
@@ -35,6 +36,7 @@ struct Job {
 using Kernel = void (*)(Job);
 
 Kernel table_kernel(const Plan& plan);
+Kernel row_kernel(const Plan& plan);
 Kernel sparse_kernel(const Plan& plan);
 Kernel weight_kernel(const Plan& plan);
 Kernel fixed_sums_to_doubles_kernel();

@@ -52,6 +52,7 @@ void launch(Kernel kernel, Job& job, uint64_t blocks, cudaStream_t stream) {
 
 Kernel kernel_for(const Plan& plan) {
   if (plan.method >= Method::sums) return weight_kernel(plan);
+  if (plan.method == Method::warp_tables) return row_kernel(plan);
   return plan.method == Method::sparse ? sparse_kernel(plan) : table_kernel(plan);
 }
 
@@ -222,6 +223,8 @@ class Call {
 
   // The kernel does that itself if its blocks are enough to do it quickly.
   void zero_before(Job& job, Method kind) const {
+    job.replaces_result = job.plan.method == Method::warp_tables && job.rows == problem_.rows;
+    if (job.replaces_result) return;
     const uint64_t bytes = cells_ * cell_bytes_;
     if (kind != Method::tables || reinterpret_cast<std::uintptr_t>(result_) % 16 != 0 ||
         bytes > uint64_t{job.plan.blocks} << 18) {

@@ -53,6 +53,21 @@ class Planner {
 
   // Each of these gives false if its method does not suit.
 
+  // It takes a row for every second warp to keep the memory busy.
+  bool try_warp_tables() {
+    constexpr uint32_t warps = block_size / 32;
+    const uint64_t slots = table_index(static_cast<uint32_t>(bins_)) + 1;
+    if (plan.input >= Input::f32_even_pairs || bins_ != problem_.bins() || row_bytes_ > 32 << 10 ||
+        rows_ < warps / 2 * uint64_t{hardware_.multiprocessors} || 4 * slots * warps > room()) {
+      return false;
+    }
+    plan.method = Method::warp_tables;
+    plan.slots = static_cast<uint32_t>(slots);
+    plan.blocks = hardware_.multiprocessors;
+    plan.shared_bytes = plan.table_offset + 4 * plan.slots * warps;
+    return true;
+  }
+
   // Only bytes arrive faster than one table with its bank conflicts can count them.
   bool try_lane_copies() {
     constexpr uint32_t bytes = 256 * 32 * 4;
@@ -250,6 +265,8 @@ uint64_t rows_to_join(const Problem& problem, const Hardware& hardware) {
 
 Plan make_plan(const Problem& problem, Method kind, const Hardware& hardware,
                uint64_t scratch_bytes) {
+  if (Planner planner(problem, hardware, 0); kind == Method::tables && planner.try_warp_tables())
+    return planner.plan;
   for (uint64_t joined_rows = rows_to_join(problem, hardware);; joined_rows = problem.rows) {
     Planner planner(problem, hardware, joined_rows);
     if (kind != Method::tables) {

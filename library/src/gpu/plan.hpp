@@ -14,6 +14,7 @@ inline constexpr uint64_t samples_per_launch = uint64_t{1} << 31;
 enum class Method : uint8_t {
   lane_copies,  // 256 rows of 32 counters, one for each lane of a warp
   tables,       // one table a block, for all the bins or for one window of them
+  warp_tables,  // one table a warp, for one short row after another
   packed,       // 16-bit counters, where 32-bit ones would need two windows
   sparse,       // too many bins for that: sorting into parts, or a cache of frequent bins
   sums,         // of doubles
