@@ -219,6 +219,7 @@ void long_requests(bool is_brief) {
       {Type::i32, Kind::values, 1 << 20, length, Spread::skewed, 1, 0, 4},
       {Type::f32, Kind::even, 200000, length, Spread::edges, 1, 0, 4},
       {Type::i32, Kind::values, 999999, 5 * length, Spread::uniform, 1, 0, 4, false, 98304},
+      {Type::f32, Kind::even, 50, 16383, Spread::edges, 2200},
       {Type::i8, Kind::values, 100, 4 * length, Spread::any_bits},
       {Type::i16, Kind::values, 3000, 2 * length, Spread::any_bits},
       {Type::i32, Kind::values, 2000, length},

@@ -57,7 +57,7 @@ class Planner {
   bool try_warp_tables() {
     constexpr uint32_t warps = block_size / 32;
     const uint64_t slots = table_index(static_cast<uint32_t>(bins_)) + 1;
-    if (plan.input >= Input::f32_even_pairs || bins_ != problem_.bins() || row_bytes_ > 32 << 10 ||
+    if (plan.input >= Input::f32_even_pairs || bins_ != problem_.bins() || row_bytes_ > 64 << 10 ||
         rows_ < warps / 2 * uint64_t{hardware_.multiprocessors} || 4 * slots * warps > room()) {
       return false;
     }
@@ -140,7 +140,7 @@ class Planner {
     plan.method = method;
     const auto bytes_for = [&](uint64_t slots) {
       if (method == Method::fixed_sums) return slots * (4 + (12 << plan.copy_bits));
-      return method == Method::sums ? sums_bytes(slots << plan.copy_bits) : 4 * slots;
+      return slots * (method == Method::sums ? 8 << plan.copy_bits : 4);
     };
     if (!find_windows(4, bytes_for)) {
       plan.windows = 1;

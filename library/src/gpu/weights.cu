@@ -52,10 +52,12 @@ class WeightTable {
 };
 
 // Shared memory adds doubles by retrying until no other thread interferes, which is very slow on a
-// frequent bin. So each warp watches for one, and sums it in registers. With `IsStaged`
+// frequent bin. So each warp watches for one, and sums it in registers. With staged_sums
 // there is no table, and a Stage takes what it can.
-template <bool IsStaged = false>
+template <Method Kind>
 class Sums : public WeightTable {
+  static constexpr bool is_staged = Kind == Method::staged_sums;
+
  public:
   using WeightTable::WeightTable;
 
@@ -71,21 +73,21 @@ class Sums : public WeightTable {
     for_each_inside(bins, weights, [&](uint32_t slot, double weight) {
       if (slot == frequent_) {
         frequent_sum_ += weight;
-      } else if (!IsStaged || !stage_.put(slot, weight)) {
+      } else if (!is_staged || !stage_.put(slot, weight)) {
         add_one(slot, weight);
       }
     });
-    if constexpr (IsStaged) stage_.end_tile();
+    if constexpr (is_staged) stage_.end_tile();
   }
 
   __device__ __forceinline__ void add_to_result() {
     release_frequent();
-    if (IsStaged) return stage_.finish();
+    if (is_staged) return stage_.finish();
     __syncthreads();
     for_each_slot([&](uint32_t slot) {
       double sum = 0;
       for (uint32_t copy = 0; copy < copies(); ++copy) {
-        sum += table()[sums_index(place_of(slot, threadIdx.x + copy))];
+        sum += table()[index_of(slot, threadIdx.x + copy)];
       }
       if (sum != 0) atomicAdd(result() + slot, sum);
     });
@@ -97,9 +99,14 @@ class Sums : public WeightTable {
     return static_cast<double*>(job_.result) + window_.result_index;
   }
 
+  // Moving a sum would undo what copies gain, so only the parts, which have none, do that.
+  __device__ __forceinline__ uint32_t index_of(uint32_t slot, uint32_t copy) const {
+    return Kind == Method::part_sums ? sums_index(slot) : place_of(slot, copy);
+  }
+
   __device__ __forceinline__ void add_one(uint32_t slot, double weight) {
-    if (!IsStaged && is_shared()) {
-      atomicAdd(table() + sums_index(place_of(slot, threadIdx.x)), weight);
+    if (!is_staged && is_shared()) {
+      atomicAdd(table() + index_of(slot, threadIdx.x), weight);
     } else {
       atomicAdd(result() + slot, weight);
     }
@@ -221,19 +228,19 @@ Kernel kernel_with(const Plan& plan) {
   return add_weights<AnyArrays, Table>;
 }
 
-template <bool IsStaged>
+template <Method Kind>
 Kernel sums_kernel(const Plan& plan) {
-  if (plan.input == Input::values32) return add_weights<WeightedValues<uint32_t>, Sums<IsStaged>>;
-  if (plan.input == Input::values64) return add_weights<WeightedValues<uint64_t>, Sums<IsStaged>>;
-  return kernel_with<Sums<IsStaged>>(plan);
+  if (plan.input == Input::values32) return add_weights<WeightedValues<uint32_t>, Sums<Kind>>;
+  if (plan.input == Input::values64) return add_weights<WeightedValues<uint64_t>, Sums<Kind>>;
+  return kernel_with<Sums<Kind>>(plan);
 }
 
 }  // namespace
 
 Kernel weight_kernel(const Plan& plan) {
-  if (plan.method == Method::sums) return sums_kernel<false>(plan);
-  if (plan.method == Method::staged_sums) return sums_kernel<true>(plan);
-  if (plan.method == Method::part_sums) return add_weights<StagedValues, Sums<>>;
+  if (plan.method == Method::sums) return sums_kernel<Method::sums>(plan);
+  if (plan.method == Method::staged_sums) return sums_kernel<Method::staged_sums>(plan);
+  if (plan.method == Method::part_sums) return add_weights<StagedValues, Sums<Method::part_sums>>;
   return plan.method == Method::scales ? kernel_with<Scales>(plan) : kernel_with<FixedSums>(plan);
 }
 
