@@ -188,7 +188,6 @@ void random_requests(int rounds) {
   }
 }
 
-// Some methods are only for long inputs.
 void many_short_rows(int rounds) {
   for (int seed = 0; seed < rounds; ++seed) {
     std::mt19937_64 random(seed);
@@ -204,6 +203,7 @@ void many_short_rows(int rounds) {
   }
 }
 
+// Some methods are only for long inputs.
 void long_requests(bool is_brief) {
   constexpr size_t length = (8 << 20) + 12345;
   std::vector<Shape> shapes = {

@@ -11,6 +11,11 @@ constexpr uint32_t round_to_vectors(uint64_t bytes) {
   return static_cast<uint32_t>(std::min<uint64_t>(divide_up(bytes, 16) * 16, 1U << 31));
 }
 
+// The tiles of each round, if rounds are as few as scratch memory allows, and of one length.
+uint64_t tiles_a_round(uint64_t tiles, uint64_t fitting) {
+  return divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting, 8192)));
+}
+
 Input input_of(const Problem& problem) {
   const Rule& x = problem.x;
   const auto is_f32_even = [](const Rule& rule) {
@@ -95,7 +100,7 @@ class Planner {
   }
 
   bool try_sorting(uint64_t scratch_bytes) {
-    if (rows_ > 1 || plan.joined_rows != 0 || length_ < (8 << 20)) return false;
+    if (!pays_for_scratch()) return false;
     if (plan.input != Input::values32) use(Input::any);
     uint32_t part_bits = 15;
     const auto bytes_for = [](uint32_t bits) {
@@ -114,7 +119,7 @@ class Planner {
     use_cache();
     plan.part_bits = part_bits;
     plan.copy_bits = copy_bits;
-    plan.round_tiles = divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting, 8192)));
+    plan.round_tiles = tiles_a_round(tiles, fitting);
     plan.tile_step = plan.round_tiles * 618 / 1000;
     while (std::gcd(plan.tile_step, plan.round_tiles) != 1) ++plan.tile_step;
     const uint32_t bytes = round_to_vectors(std::max(bytes_for(part_bits), sorting_shared_bytes));
@@ -159,10 +164,13 @@ class Planner {
 
  private:
   bool is_long() const { return rows_ * row_bytes_ >= (32 << 20); }
+  bool pays_for_scratch() const {
+    return rows_ <= 1 && plan.joined_rows == 0 && length_ >= (8 << 20);
+  }
   uint32_t room() const { return (hardware_.shared_bytes - plan.table_offset) / 16 * 16; }
 
   bool try_staging(uint64_t scratch_bytes) {
-    if (rows_ > 1 || plan.joined_rows != 0 || length_ < (8 << 20)) return false;
+    if (!pays_for_scratch()) return false;
     // Doubles cost about as much on their way through scratch memory as in an atomic.
     if (problem_.weights.type != Type::f32) return false;
     const uint32_t writers = hardware_.multiprocessors;
@@ -183,9 +191,7 @@ class Planner {
         staging.column_bytes();
     // A round ends by emptying the tables, which takes many tiles to pay for.
     if (bytes > room() || fitting < 1024 + writers) return false;
-    const uint64_t tiles = divide_up(length_, tile_length);
-    staging.columns =
-        divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting - writers, 8192))) + writers;
+    staging.columns = tiles_a_round(divide_up(length_, tile_length), fitting - writers) + writers;
     plan.method = Method::staged_sums;
     plan.staging = staging;
     spread(bytes, false);
