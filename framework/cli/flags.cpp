@@ -125,10 +125,6 @@ std::vector<std::string> peek_flag(const Arguments& arguments, const std::string
   return values;
 }
 
-std::string fitted(const std::string& text, std::size_t indent) {
-  return word_wrapped(text, output_width().value_or(SIZE_MAX), indent);
-}
-
 std::string format_flags(const std::vector<Flag>& flags) {
   const auto written = [](const Flag& flag) { return "--" + flag.name + " " + flag.value_name; };
   std::size_t width = 0;

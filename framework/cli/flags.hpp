@@ -46,8 +46,6 @@ ParsedFlags parse_flags(const Arguments& arguments, const std::vector<Flag>& fla
 std::vector<std::string> peek_flag(const Arguments& arguments, const std::string& name);
 
 // One line of help for each flag.
-// Wrapped, if standard output is a terminal.
-std::string fitted(const std::string& text, std::size_t indent);
 std::string format_flags(const std::vector<Flag>& flags);
 
 }  // namespace histofw

@@ -8,6 +8,7 @@
 #include "runner/discovery.hpp"
 #include "runner/label.hpp"
 #include "support/errors.hpp"
+#include "support/notes.hpp"
 #include "support/text.hpp"
 
 namespace histofw {

@@ -12,6 +12,7 @@
 #include "results/fastest.hpp"
 #include "results/record_json.hpp"
 #include "results/varying_keys.hpp"
+#include "support/notes.hpp"
 #include "support/text.hpp"
 
 namespace histofw {
@@ -126,8 +127,7 @@ std::string comparison_as_text(const Comparison& comparison) {
   const Table table = comparison_table(comparison, lines);
   lines.push_back(last_line(comparison));
   return fmt::format("{}\n{}\n", format_table(table),
-                     word_wrapped(fmt::format("{}", fmt::join(lines, "\n")),
-                                  output_width().value_or(SIZE_MAX), 2));
+                     fitted(fmt::format("{}", fmt::join(lines, "\n")), 2));
 }
 
 std::string comparison_as_markdown(const Comparison& comparison) {

@@ -83,6 +83,8 @@ std::size_t width_with_gaps(std::span<const ScreenColumn> columns) {
 
 class ScreenLayout {
  public:
+  ScreenLayout(Table table, std::size_t width)
+      : ScreenLayout(std::move(table), width, width * 2 / 3) {}
   ScreenLayout(Table table, std::size_t width, std::size_t room_for_keys)
       : width_(width), groups_(table.rows.size()) {
     move_units_into_cells(table);
@@ -177,9 +179,10 @@ bool weighs_in_total(const char* phase, std::span<const Record> records) {
 }  // namespace
 
 std::string fit_table(Table table, std::size_t width) {
-  const ScreenLayout roomy(table, width, width * 2 / 3);
+  const ScreenLayout roomy(table, width);
+  if (roomy.is_one_block()) return roomy.text();
   const ScreenLayout tight(std::move(table), width, width / 8);
-  return (roomy.is_one_block() || !tight.is_one_block() ? roomy : tight).text();
+  return (tight.is_one_block() ? tight : roomy).text();
 }
 
 std::string fit_overview(std::span<const Record> records, std::size_t width) {
@@ -199,7 +202,7 @@ std::string fit_overview(std::span<const Record> records, std::size_t width) {
   for (const char* least_wanted :
        {"record.warnings", "setup", "record.limitName", "throughput", "interval", "finalize",
         "prepare", "speedup", settles_total ? "kernel" : "total", "limitShare"}) {
-    if (ScreenLayout(table, width, width * 2 / 3).is_one_block()) break;
+    if (ScreenLayout(table, width).is_one_block()) break;
     drop(least_wanted);
   }
   return fit_table(std::move(table), width);

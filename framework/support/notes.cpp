@@ -36,6 +36,10 @@ std::optional<std::size_t> columns_of(int stream) {
 
 std::optional<std::size_t> output_width() { return columns_of(STDOUT_FILENO); }
 
+std::string fitted(const std::string& text, std::size_t indent) {
+  return word_wrapped(text, output_width().value_or(SIZE_MAX), indent);
+}
+
 void guard_standard_streams() {
   // Otherwise the next file to be opened would take the stream's number, and get its text.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {

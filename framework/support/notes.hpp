@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace histofw {
@@ -14,6 +15,8 @@ void guard_standard_streams();
 bool notes_go_to_terminal();
 // The columns of standard output, if it is a terminal.
 std::optional<std::size_t> output_width();
+// Wrapped to those.
+std::string fitted(const std::string& text, std::size_t indent);
 
 // Prints `text` and a line end, in place of the status line.
 void print_note(std::string_view text);
