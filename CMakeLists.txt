@@ -13,7 +13,7 @@ include(cmake/histofw_add_plugin.cmake)
 
 # What histofw needs to compile and run the shipped sources for the CPU.
 add_custom_target(host)
-add_dependencies(host histofw histoText histofw_histogram_cpu)
+add_dependencies(host histofw histofw_python histoText histofw_histogram_cpu)
 # All but the tests.
 add_custom_target(product)
 add_dependencies(product host histofw_histogram)

@@ -20,7 +20,8 @@ endfunction()
 install_folder(experiments share/histofw COMPONENT main)
 install_folder(framework/include/histofw include COMPONENT main)
 install_folder(plugins share/histofw COMPONENT main PATTERN definition EXCLUDE
-               PATTERN reading EXCLUDE)
+               PATTERN reading EXCLUDE
+               PATTERN __pycache__ EXCLUDE)
 install_folder(library share/histofw COMPONENT main FILES_MATCHING PATTERN *.hpp PATTERN *.cuh
                PATTERN tests EXCLUDE PATTERN python EXCLUDE)
 install_folder(templates share/histofw COMPONENT main)

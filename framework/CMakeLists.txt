@@ -47,7 +47,17 @@ add_folder(cli STATIC cluster tuning grading diagnosis report)
 target_link_libraries(histofw_support PRIVATE ZLIB::ZLIB)
 target_link_libraries(histofw_experiment PRIVATE ${HISTOFW_YAML_LIBRARY})
 target_link_libraries(histofw_grading PRIVATE ${HISTOFW_YAML_LIBRARY})
-target_link_libraries(histofw_compiler PUBLIC Boost::program_options)
+target_link_libraries(histofw_compiler PUBLIC Boost::program_options PRIVATE ${HISTOFW_YAML_LIBRARY})
+
+# Python loads the judge and the worker from this library.
+add_folder(python SHARED judge)
+set_target_properties(histofw_results histofw_worker histofw_judge PROPERTIES
+                      POSITION_INDEPENDENT_CODE ON)
+target_link_options(histofw_python PRIVATE LINKER:--exclude-libs,ALL)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/lib/histofw)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/lib/histofw/python SYMBOLIC)
+install(DIRECTORY python DESTINATION lib/histofw COMPONENT main FILES_MATCHING PATTERN *.py
+        PATTERN __pycache__ EXCLUDE)
 # These do little work, and the first run waits for them to compile.
 foreach(folder cli cluster compiler diagnosis experiment grading report runner tuning)
   target_compile_options(histofw_${folder} PRIVATE $<$<CONFIG:Release>:-Og>)

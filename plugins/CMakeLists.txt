@@ -1,5 +1,5 @@
-# Each folder here is a problem. It is stated in problem.cpp, or in definition/ if it needs more than
-# <histofw/problem.hpp> gives. Every other source file in the folder is one of its solutions, and
+# Each folder here is a problem. It is stated in problem.cpp or problem.py, or in definition/ if it
+# needs more than those give. Every other source file in the folder is one of its solutions, and
 # NAME.flags beside one has the libraries that it links.
 #
 # histofw compiles these sources as it does a user's. The targets PROBLEM_NAME only have it do so
@@ -75,8 +75,8 @@ function(add_prebuilt problem source)
   add_custom_target(${problem}_${name} ALL DEPENDS ${stem}.so)
   add_dependencies(product ${problem}_${name})
   target_sources(shipped_sources PRIVATE ${source})
-  install(FILES ${stem}.so ${stem}.made ${rule})
-  install(CODE "if(CMAKE_INSTALL_DO_STRIP)
+  install(FILES ${stem}.so ${stem}.made ${rule} OPTIONAL)
+  install(CODE "if(CMAKE_INSTALL_DO_STRIP AND EXISTS \"${stem}.so\")
     execute_process(COMMAND \"${CMAKE_STRIP}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${folder}/${problem}/${name}.so\")
   endif()" COMPONENT main)
 endfunction()

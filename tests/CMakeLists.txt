@@ -109,6 +109,16 @@ add_test(NAME slurm_control_groups COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/con
 set_tests_properties(slurm slurm_control_groups PROPERTIES SKIP_RETURN_CODE ${skipped_code}
                      TIMEOUT 180 LABELS slow)
 
+# Python cannot load a library that needs AddressSanitizer, so these count as slow.
+foreach(name numpy suite_command torch gpu)
+  add_test(NAME python_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run
+           ${PROJECT_BINARY_DIR}/bin test_${name}.py)
+  set_tests_properties(python_${name} PROPERTIES SKIP_RETURN_CODE ${skipped_code} TIMEOUT 900 LABELS slow)
+endforeach()
+set_tests_properties(python_gpu PROPERTIES RESOURCE_LOCK gpu)
+install(DIRECTORY python/ DESTINATION lib/histofw/test-python USE_SOURCE_PERMISSIONS
+        COMPONENT tests EXCLUDE_FROM_ALL)
+
 add_test(NAME machines_choices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/machines/choices)
 if(HISTOFW_HAS_CUDA)
   add_test(NAME machines_real_toolkit COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/machines/real_toolkit

@@ -154,7 +154,8 @@ void refuse_shadowed_keys(const Catalog& catalog) {
     taken.push_back({name, Flag::Kind::value, "", ""});
   for (const auto& workload : catalog.workloads) {
     for (const Key& key : workload->keys) {
-      if (workload->is_built_in || is_added_name(key.name()) || !has_flag(taken, key.name()))
+      if (workload->is_built_in || !workload->suite.empty() || is_added_name(key.name()) ||
+          !has_flag(taken, key.name()))
         continue;
       throw UsageError(
           fmt::format("the problem {} has a key '{}', which is a name that histofw uses; rename it",
@@ -213,9 +214,9 @@ std::vector<Flag> selection_flags() {
       {"set", Flag::Kind::repeatable, "KEY=VALUE",
        "Override a key; VALUE may be a list, as [1, 2]"},
       {"workload", Flag::Kind::value, "NAME",
-       fmt::format("A problem, or its .cpp file (default {})", default_workload)},
+       fmt::format("A problem, or its file (default {})", default_workload)},
       {"algorithm", Flag::Kind::value, "NAME",
-       fmt::format("A plugin, or a .cu or .cpp file (default {})", default_algorithm)},
+       fmt::format("A plugin, or a .cu, .cpp or .py file (default {})", default_algorithm)},
       {"param", Flag::Kind::repeatable, "NAME=VALUE",
        "A plugin's parameter; the same as --NAME VALUE"},
       compiler_flags().front(),
@@ -266,7 +267,10 @@ Flag flag_for_key(const Key& key) {
   const std::string accepted = key.accepted_values();
   const std::string default_value = format_value(key.parameter.default_value);
   std::vector<std::string> details;
-  if (!accepted.empty() && !key.is_boolean()) details.push_back(accepted);
+  const Value& least = key.parameter.minimum;
+  const bool has_bounds =
+      least != Value(INT64_MIN) && least != Value(std::numeric_limits<double>::lowest());
+  if (!accepted.empty() && !key.is_boolean() && has_bounds) details.push_back(accepted);
   if (!default_value.empty()) {
     details.push_back(fmt::format("default {}{}", default_value, key.is_duration ? "s" : ""));
   }
@@ -363,9 +367,8 @@ void print_warnings(const Catalog& catalog) {
 }
 
 std::optional<std::string> problem_beside(const std::string& algorithm) {
-  const auto beside = std::filesystem::path(algorithm).replace_filename("problem.cpp");
-  if (!is_source_name(algorithm) || !exists(beside)) return std::nullopt;
-  return beside;
+  if (!is_source_name(algorithm)) return std::nullopt;
+  return problem_in(std::filesystem::path(algorithm).parent_path());
 }
 
 std::string command_line(const Arguments& arguments) { return "histofw" + shell_words(arguments); }

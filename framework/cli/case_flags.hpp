@@ -62,7 +62,7 @@ struct CaseArguments {
 
 void print_warnings(const Catalog& catalog);
 
-// The problem.cpp beside a source, if the algorithm is one and that exists.
+// The problem's file beside a source, if the algorithm is one and that exists.
 std::optional<std::string> problem_beside(const std::string& algorithm);
 
 // "histofw" and the arguments, quoted for a shell.

@@ -69,7 +69,7 @@ std::vector<Flag> flags_with_guessed_keys(const Arguments& arguments) {
 // The trials of a problem that takes plugin classes are its own, so they hold no key.
 Settings held_keys(const Arguments& arguments, const Workload& workload) {
   std::vector<Flag> flags = check_command().flags;
-  std::vector<Key> keys = workload.solve_parameters.empty() ? std::vector<Key>() : workload.keys;
+  std::vector<Key> keys = workload.takes_solve() ? workload.keys : std::vector<Key>();
   std::erase_if(keys, [](const Key& key) { return key.name() == "file"; });
   for (const Key& key : keys) flags.push_back(flag_for_key(key));
   const ParsedFlags parsed = parse_flags(arguments, flags);
@@ -174,21 +174,20 @@ int check_plugin(const Arguments& arguments) {
 
 Command check_command() {
   using Kind = Flag::Kind;
-  return {
-      "check",
-      "check FILE|NAME [--workload NAME] [--KEY VALUE] [FLAGS]",
-      "Try an algorithm on edge cases, and show the smallest that fails",
-      {{"workload", Kind::value, "NAME", "The problem or its .cpp file, unless the algorithm says"},
-       compiler_flags().front(),
-       compiler_flags().back(),
-       plugin_path_flag(),
-       {threads_key_name, Kind::value, "N", threads_key().parameter.help},
-       {env_key_name, Kind::repeatable, "NAME=VALUE", "An environment variable"},
-       {compiler_key_name, Kind::value, "NAME", compiler_key().parameter.help},
-       {"seed", Kind::value, "N", "Picks the random inputs and parameters (default 1)"},
-       flag_for_key(*find_key(measure_keys(), "precision")),
-       {"large", Kind::bare, "", "Go on to inputs of up to several GiB"}},
-      check_plugin};
+  return {"check",
+          "check FILE|NAME [--workload NAME] [--KEY VALUE] [FLAGS]",
+          "Try an algorithm on edge cases, and show the smallest that fails",
+          {{"workload", Kind::value, "NAME", "The problem or its file, unless the algorithm says"},
+           compiler_flags().front(),
+           compiler_flags().back(),
+           plugin_path_flag(),
+           {threads_key_name, Kind::value, "N", threads_key().parameter.help},
+           {env_key_name, Kind::repeatable, "NAME=VALUE", "An environment variable"},
+           {compiler_key_name, Kind::value, "NAME", compiler_key().parameter.help},
+           {"seed", Kind::value, "N", "Picks the random inputs and parameters (default 1)"},
+           flag_for_key(*find_key(measure_keys(), "precision")),
+           {"large", Kind::bare, "", "Go on to inputs of up to several GiB"}},
+          check_plugin};
 }
 
 }  // namespace histofw

@@ -78,7 +78,10 @@ Arguments flags_for_sanitizer(const Case& one) {
 
 SanitizerResult sanitize(const std::vector<Case>& cases) {
   const Plugin& plugin = *cases.front().plugin;
-  if (!plugin.needs_gpu() && plugin.source.empty()) return {};
+  if (Recipe{plugin.path}.is_python()) return {};
+  // Python does not start under AddressSanitizer's preloaded library.
+  if (!plugin.needs_gpu() && (plugin.source.empty() || cases.front().workload->is_python))
+    return {};
   const Case variant = built_for_sanitizer(cases.front());
   Executor executor(Mode::check, show_event);
   executor.expect({&variant});  // compiling is no part of the tools' time
@@ -191,6 +194,7 @@ CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
   if (!sanitized) return CheckOutcome::failed;
   print_summary(quick, Tier::quick);
   fmt::print("{}", *sanitized);
+  if (quick.passed == 0) return CheckOutcome::not_checked;
   if (!options.goes_on_to_large) return CheckOutcome::passed;
   const ConformanceResult large = check_conformance(
       subject, {.tier = Tier::large, .seed = options.seed, .held = options.held}, executor);

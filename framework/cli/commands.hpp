@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/flags.hpp"
+#include "cluster/sbatch_options.hpp"
 #include "experiment/catalog.hpp"
 
 namespace histofw {
@@ -28,6 +29,11 @@ Command new_command();
 Command check_command();
 Command explain_command();
 Command grade_command();
+Command suite_command();
+
+// For `submit suite`, which also takes `own_flags`.
+int submit_suite(const Arguments& arguments, const SbatchOptions& sbatch,
+                 std::vector<Flag> own_flags);
 
 // What `list` says of the workload and the algorithm that the arguments name, if they name any.
 std::string format_chosen_flags(const Arguments& arguments);

@@ -49,9 +49,10 @@ std::string format_catalog(const Catalog& catalog, const ListFilter& filter) {
     if (plugins.empty() && !filter.algorithm.empty()) continue;
     text += fmt::format("{}== Workload {} ==\ninput\n{}", text.empty() ? "" : "\n", workload->name,
                         format_flags(input_flags(*workload)));
-    if (const std::string solve = solve_declaration(*workload); !solve.empty())
+    if (const std::string solve = solve_declaration(workload->solve_parameters); !solve.empty())
       text += fitted("a solution defines\n  " + solve + '\n', 6);
-    if (const std::string prepare = prepare_declaration(*workload); !prepare.empty())
+    if (const std::string prepare = prepare_declaration(workload->solve_parameters);
+        !prepare.empty())
       text += fitted("and it may define\n  " + prepare + '\n', 6);
     text += plugins;
   }
@@ -106,7 +107,8 @@ int list_plugins(const Arguments& arguments) {
     throw UsageError("list takes a workload, an algorithm, or one of each");
   Layer choices = choices_in(arguments);
   for (const std::string& name : flags.positional) {
-    const bool is_workload = std::filesystem::path(name).filename() == "problem.cpp" ||
+    const bool is_workload = problem_in(std::filesystem::absolute(name).parent_path()) ==
+                                 std::filesystem::absolute(name) ||
                              &name != &flags.positional.back();
     choices.push_back(command_line_assignment(is_workload ? "workload" : "algorithm", name, true));
   }
@@ -123,12 +125,11 @@ std::string format_chosen_flags(const Arguments& arguments) {
 }
 
 Command list_command() {
-  return {
-      "list",
-      "list [WORKLOAD] [ALGORITHM]",
-      "Show the flags of a workload or an algorithm, or of them all",
-      {plugin_path_flag(), {"workload", Flag::Kind::value, "NAME", "A problem, or its .cpp file"}},
-      list_plugins};
+  return {"list",
+          "list [WORKLOAD] [ALGORITHM]",
+          "Show the flags of a workload or an algorithm, or of them all",
+          {plugin_path_flag(), {"workload", Flag::Kind::value, "NAME", "A problem, or its file"}},
+          list_plugins};
 }
 
 }  // namespace histofw

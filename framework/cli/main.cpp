@@ -24,8 +24,9 @@ namespace {
 
 std::vector<Command> named_commands() {
   return {
-      list_command(),   limits_command(), report_command(), compare_command(), tune_command(),
-      submit_command(), new_command(),    check_command(),  explain_command(), grade_command(),
+      list_command(),    limits_command(), report_command(), compare_command(),
+      tune_command(),    submit_command(), new_command(),    check_command(),
+      explain_command(), grade_command(),  suite_command(),
   };
 }
 

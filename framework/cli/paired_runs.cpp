@@ -12,6 +12,7 @@
 
 #include "cli/case_flags.hpp"
 #include "cli/console.hpp"
+#include "compiler/python_source.hpp"
 #include "report/comparison.hpp"
 #include "results/describe.hpp"
 #include "results/results_file.hpp"
@@ -54,7 +55,9 @@ std::vector<Plugin> sources_in(const std::filesystem::path& place) {
   if (is_directory(place)) files = {std::filesystem::directory_iterator(place), {}};
   std::vector<Plugin> sources;
   for (const std::filesystem::path& file : files) {
-    if (is_source_name(file) && file.stem() != "problem")
+    const bool is_script = file != place && is_python_name(file) &&
+                           !has_entry_point(file, File::open_to_read(file).read_all(UINT64_MAX));
+    if (is_source_name(file) && file.stem() != "problem" && !is_script)
       sources.push_back({.name = file.stem(), .path = file, .source = file});
   }
   return sources;

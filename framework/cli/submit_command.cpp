@@ -160,6 +160,8 @@ int submit(const Arguments& all_arguments) {
   const Arguments arguments(all_arguments.begin(), terminator);
   const SbatchOptions sbatch = SbatchOptions::parse(
       {terminator + (terminator == all_arguments.end() ? 0 : 1), all_arguments.end()});
+  if (!arguments.empty() && arguments.front() == "suite")
+    return submit_suite({arguments.begin() + 1, arguments.end()}, sbatch, submit_flags());
   if (peek_flag(arguments, "experiment").empty())
     throw UsageError("submit needs --experiment FILE");
   for (const char* flag : {"experiment", "defaults"}) {
@@ -206,7 +208,9 @@ int submit(const Arguments& all_arguments) {
 Command submit_command() {
   std::vector<Flag> flags = selection_flags();
   for (const Flag& flag : submit_flags()) flags.push_back(flag);
-  return {"submit", "submit --experiment FILE --jobs N [FLAGS] [-- SBATCH ARGS]",
+  return {"submit",
+          "submit --experiment FILE --jobs N [FLAGS] [-- SBATCH ARGS]\n       histofw submit suite "
+          "PROBLEMS SOLUTIONS --output DIR --jobs N [FLAGS]",
           "Run an experiment as a Slurm job array, as with -- --gres=gpu:1", flags, submit};
 }
 

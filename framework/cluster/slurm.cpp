@@ -132,7 +132,11 @@ std::filesystem::path JobArray::log_path(const std::string& job, int shard) cons
 }
 
 std::string JobArray::script() const {
-  const char* plugins = std::getenv("HISTOFW_PLUGIN_PATH");
+  std::string exports;
+  for (const char* variable : {"HISTOFW_PLUGIN_PATH", "HISTOFW_PYTHON"}) {
+    if (const char* value = std::getenv(variable))
+      exports += fmt::format("export {}={}\n", variable, shell_word(value));
+  }
   // A task that Slurm starts again finds its own records, so each one has --resume.
   return fmt::format(
       "#!/bin/sh\n"
@@ -143,9 +147,8 @@ std::string JobArray::script() const {
       "{}"
       "exec {}{} \\\n  --output {} --resume --shard \"$SLURM_ARRAY_TASK_ID/{}\"\n",
       job_name(name), array_text(*this), shell_word(std::filesystem::current_path().string()),
-      plugins ? fmt::format("export HISTOFW_PLUGIN_PATH={}\n", shell_word(plugins)) : "",
-      shell_word(main_program().string()), shell_words(arguments), shell_word(folder.string()),
-      shard_count);
+      exports, shell_word(main_program().string()), shell_words(arguments),
+      shell_word(folder.string()), shard_count);
 }
 
 // The environment goes before the script's #SBATCH lines, and nothing can undo its SBATCH_WAIT.

@@ -8,6 +8,7 @@
 #include <fstream>
 #include <span>
 
+#include "compiler/python_source.hpp"
 #include "compiler/shipped.hpp"
 #include "support/checksum.hpp"
 #include "support/errors.hpp"
@@ -137,6 +138,10 @@ std::vector<Compiled> compile_confined(const std::vector<ConfinedRecipe>& jobs,
   std::vector<Words> commands;
   for (std::size_t job = 0; job < jobs.size(); ++job) {
     const Recipe& recipe = jobs[job].recipe;
+    if (recipe.is_python()) {
+      results[job] = package_python(recipe, jobs[job].folder);
+      continue;
+    }
     results[job].fault = early_fault(recipe, remembered(toolchains, recipe));
     if (results[job].fault) continue;
     started.push_back(job);
@@ -183,6 +188,13 @@ bool Compiler::look_up(const Recipe& recipe) {
   const auto known = results_.find(recipe);
   if (known != results_.end() && (known->second.fault || is_intact(known->second.library)))
     return true;
+  if (recipe.is_python()) {
+    results_[recipe] = package_python(recipe, Cache::folder());
+    if (results_[recipe].fault || recipe.defines.empty()) return true;
+    const std::set<fs::path> files = PythonTraits(recipe.source).files;
+    note_unused_defines(recipe, {files.begin(), files.end()});
+    return true;
+  }
   // Portable code for a card is the same code. For a CPU it lacks -march=native, so it serves only
   // where the compiler or the cache does not work.
   if (take_ready(recipe, false) || (recipe.is_cuda() && take_ready(recipe, true))) return true;
@@ -294,15 +306,19 @@ Compiled Compiler::result_from(const Recipe& recipe, const CacheEntry& entry) {
   }
   Compiled made = outcome_of(recipe, tools, entry.output, entry.library);
   made.checksum = checksum_of_text(fmt::format("{}", fmt::join(checksums, "")));
+  if (!made.fault) note_unused_defines(recipe, own_files);
+  return made;
+}
+
+void Compiler::note_unused_defines(const Recipe& recipe, const std::vector<fs::path>& own_files) {
   for (const auto& define : recipe.defines) {
     const auto names_it = [&](const fs::path& file) { return has_text(file, define.first); };
-    if (made.fault || !examined_macros_.emplace(recipe.source, define.first).second ||
+    if (!examined_macros_.emplace(recipe.source, define.first).second ||
         std::ranges::any_of(own_files, names_it))
       continue;
     tell_(event::Note{fmt::format("{} does not use the macro {}",
                                   printable(recipe.source.filename().string()), define.first)});
   }
-  return made;
 }
 
 void Compiler::adopt(const Recipe& recipe, const CacheEntry& entry) {

@@ -45,6 +45,8 @@ class Compiler {
   bool collect_inputs(const Recipe& recipe, const Workplace& place,
                       std::filesystem::file_time_type start, CacheEntry& entry);
   Compiled result_from(const Recipe& recipe, const CacheEntry& entry);
+  void note_unused_defines(const Recipe& recipe,
+                           const std::vector<std::filesystem::path>& own_files);
   void adopt(const Recipe& recipe, const CacheEntry& entry);
 
   Listener tell_;

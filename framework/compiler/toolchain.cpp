@@ -58,10 +58,14 @@ Words cpp_flags(const Recipe& recipe, const Toolchain& toolchain) {
 
 bool Recipe::is_cuda() const { return same_name(source.extension().string(), ".cu"); }
 
+bool Recipe::is_python() const {
+  return is_python_name(source) || source.filename() == task_file_name;
+}
+
 bool Recipe::operator<(const Recipe& other) const {
   const auto all_of = [](const Recipe& it) {
     return std::tie(it.source, it.defines, it.flags, it.architecture, it.is_problem, it.is_shipped,
-                    it.is_portable, it.compiler);
+                    it.is_portable, it.compiler, it.entry);
   };
   return all_of(*this) < all_of(other);
 }

@@ -20,7 +20,10 @@ struct Recipe {
   bool is_portable = false;   // for other machines too
   std::string compiler = {};  // a command in place of the usual C++ compiler
 
+  std::string entry = {};  // "reference" or "compiled", for those of a problem in Python
+
   bool is_cuda() const;
+  bool is_python() const;
   bool operator<(const Recipe& other) const;
 };
 

@@ -20,6 +20,7 @@ namespace {
 
 constexpr std::size_t most_profiled_launches = 24;
 constexpr double ncu_patience_seconds = 20;
+constexpr double python_patience_seconds = 120;  // to import and compile again
 
 // So that all the passes over a run of this length take a few seconds.
 Depth affordable_depth(double run_ms) {
@@ -89,11 +90,15 @@ class Ncu {
     OutputFile(replay).write(Wire::pack(rerun.replay));
     // The range `run` holds none of the host's own kernels, and a replay has no gate.
     std::vector<std::string> words = ncu_metric_flags(depth);
-    words.insert(words.end(),
-                 {"--clock-control", "none", "--nvtx", "--nvtx-include", "run", "--launch-count",
-                  std::to_string(most_profiled_launches), "--kill", "yes", "--apply-rules", "no",
-                  "--export", report, main_program(), "explain", replay_flag, replay});
-    const ProgramResult ran = call(words, 2 * rerun.input.ms_with_reference / 1e3);
+    words.insert(
+        words.end(),
+        {"--target-processes", "all", "--clock-control", "none", "--nvtx", "--nvtx-include", "run",
+         "--launch-count", std::to_string(most_profiled_launches), "--kill", "yes", "--apply-rules",
+         "no", "--export", report, main_program(), "explain", replay_flag, replay});
+    const bool has_python =
+        is_python_library(rerun.replay.library) || is_python_library(rerun.replay.input.workload);
+    const ProgramResult ran = call(words, 2 * rerun.input.ms_with_reference / 1e3 +
+                                              (has_python ? python_patience_seconds : 0));
     if (!ran.exit_code) return std::nullopt;
 
     const auto page = [&](std::vector<std::string> flags) {

@@ -7,7 +7,8 @@ namespace histofw {
 void add_cpu_keys(Plugin& plugin) {
   if (plugin.needs_gpu()) return;
   add_keys(plugin, {threads_key()});
-  if (is_source_name(plugin.path) && !same_name(plugin.path.extension().string(), ".cu"))
+  if (is_source_name(plugin.path) && !is_python_name(plugin.path) &&
+      !same_name(plugin.path.extension().string(), ".cu"))
     add_keys(plugin, {compiler_key()});
 }
 

@@ -144,7 +144,7 @@ void complete_from_files(std::span<Case> cases) {
   }
 }
 
-bool needs_named_input(const Workload& workload) { return workload.solve_parameters.empty(); }
+bool needs_named_input(const Workload& workload) { return !workload.takes_solve(); }
 
 const std::vector<Key>& measure_keys() {
   constexpr double week = 604800;
@@ -204,7 +204,7 @@ Case make_case(const Workload& workload, const Plugin& plugin, const Settings& p
             with_defaults(measure, measure_keys()),
             input};
   if (!workload.precision) {
-    made.measure.erase("precision");
+    if (!workload.is_python || !precision_of(made.measure)) made.measure.erase("precision");
   } else if (!precision_of(made.measure)) {
     made.measure["precision"] = precision_name(*workload.precision);
   }

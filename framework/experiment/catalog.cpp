@@ -62,7 +62,7 @@ const Workload& Catalog::find_workload(std::string_view name) const {
   }
   throw UsageError(fmt::format("unknown workload {}{}", in_quotes(name),
                                std::filesystem::is_directory(name)
-                                   ? "; name the problem's .cpp file"
+                                   ? "; name the problem's .cpp or .py file"
                                    : suggestion(name, names)));
 }
 

@@ -42,6 +42,8 @@ struct Plugin {
   bool is_listed = true;  // false for the second name of a plugin that is listed by its first
   std::shared_ptr<Compiler> compiler = {};  // its catalog's
 
+  std::string entry = {};  // as in Recipe; `path` is then the problem's source
+
   bool needs_gpu() const { return placement != Placement::cpu; }
 };
 

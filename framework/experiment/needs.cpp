@@ -50,10 +50,14 @@ void add_variants(PluginNeeds::Source& source, const std::vector<const Layer*>& 
 std::vector<fs::path> sources_named(const std::string& algorithm, const std::string& workload) {
   if (is_source_name(algorithm)) return {algorithm};
   std::vector<fs::path> found;
-  for (const char* ending : {".cpp", ".cu"}) {
+  // GPU MODE keeps the problem itself in reference.py.
+  if (!is_problem_name(workload) || (algorithm == "reference" && !is_source_name(workload)))
+    return found;
+  for (const char* ending : {".cpp", ".cu", ".py"}) {
     const fs::path sibling = fs::path(workload).parent_path() / (algorithm + ending);
     std::error_code absent;
-    if (is_source_name(workload) && fs::is_regular_file(sibling, absent)) found.push_back(sibling);
+    const bool is_second = is_python_name(sibling) && (!found.empty() || sibling == workload);
+    if (fs::is_regular_file(sibling, absent) && !is_second) found.push_back(sibling);
   }
   return found;
 }
@@ -65,10 +69,24 @@ bool PluginNeeds::Name::means(const std::string& shipped_algorithm) const {
          same_name(algorithm, std::string(built_in_prefix) + shipped_algorithm);
 }
 
+std::optional<fs::path> problem_in(const fs::path& folder) {
+  for (const char* name : {"problem.cpp", "problem.py", "challenge.py", task_file_name}) {
+    std::error_code absent;
+    if (fs::is_regular_file(folder / name, absent)) return folder / name;
+  }
+  return std::nullopt;
+}
+
 std::string name_in(const Node& node, std::string_view what, const fs::path& folder) {
   const std::string& text = node.as_text(what);
-  if (!is_source_name(text)) return text;
-  const fs::path path = node.line == 0 ? fs::path(text) : folder / text;
+  fs::path path = node.line == 0 ? fs::path(text) : folder / text;
+  const auto inner = what == "workload" && !text.empty() ? problem_in(path) : std::nullopt;
+  // A plain word stays the name of a shipped problem, whatever folder `histofw new` has made.
+  if (inner && (inner->stem() != "problem" || text.find_first_of("/.") != std::string::npos)) {
+    path = *inner;
+  } else if (!is_problem_name(text)) {
+    return text;
+  }
   node.blame([&] { return File::open_to_read(path); });
   // The file keeps its own name, even if it is a link.
   return fs::canonical(fs::absolute(path).parent_path()) / path.filename();
@@ -90,10 +108,10 @@ PluginNeeds plugin_needs(const Document& document, const fs::path& folder, const
   for (const Block& block : document.cases) {
     const NodePtr named = first_given({chosen_workload, block.workload, document.top.workload});
     const std::string workload = named ? name_in(*named, "workload", folder) : usual_workload;
-    if (is_source_name(workload) &&
+    if (is_problem_name(workload) &&
         std::ranges::count(needs.problem_sources, fs::path(workload)) == 0) {
       if (lower_cased(workload).ends_with(".cu"))
-        named->fail("a problem is plain C++, in a .cpp file");
+        named->fail("a problem is plain C++, in a .cpp file, or Python");
       needs.problem_sources.emplace_back(workload);
     }
     const NodePtr names = first_given({chosen_algorithms, block.algorithms, document.top.algorithms,

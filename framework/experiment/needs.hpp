@@ -39,6 +39,9 @@ struct PluginNeeds {
   bool runs_here = false;
 };
 
+// The file that states a folder's problem, if it has one.
+std::optional<std::filesystem::path> problem_in(const std::filesystem::path& folder);
+
 // The name of a workload or an algorithm. That of a source becomes an absolute path.
 std::string name_in(const Node& node, std::string_view what, const std::filesystem::path& folder);
 

@@ -28,13 +28,6 @@ namespace fs = std::filesystem;
 
 constexpr double edge_case_seconds = 20;
 
-GradeStatus grade_status_of(Status status, Culprit culprit) {
-  if (culprit == Culprit::machine) return GradeStatus::not_run;
-  constexpr std::array of_status{GradeStatus::ok,      GradeStatus::wrong,   GradeStatus::error,
-                                 GradeStatus::crashed, GradeStatus::timeout, GradeStatus::skipped};
-  return of_status.at(static_cast<std::size_t>(status));
-}
-
 double edge_timeout_of(const Case& one) {
   return std::min(Parameters(one.measure).real("timeout"), edge_case_seconds);
 }
@@ -67,9 +60,9 @@ void require_built(const Compiled& compiled, const Workload& workload) {
   }
   if (const auto fault = signature_fault(compiled.library, workload, Strictness::lenient))
     throw Grade{GradeStatus::compile_error, *fault};
+  if (workload.takes_solve()) return;
   const Label label = read_label(compiled.library);
-  if (solve_declaration(workload).empty() &&
-      (label.kind != Label::Kind::plugin || label.workload != workload.name)) {
+  if (label.kind != Label::Kind::plugin || label.workload != workload.name) {
     throw Grade{
         GradeStatus::compile_error,
         fmt::format("it must be a plugin for {}: a class, and HISTOFW_PLUGIN", workload.name)};
@@ -92,6 +85,13 @@ std::string describe_trial(const ConformanceFailure& failure) {
 }
 
 }  // namespace
+
+GradeStatus grade_status_of(Status status, Culprit culprit) {
+  if (culprit == Culprit::machine) return GradeStatus::not_run;
+  constexpr std::array of_status{GradeStatus::ok,      GradeStatus::wrong,   GradeStatus::error,
+                                 GradeStatus::crashed, GradeStatus::timeout, GradeStatus::skipped};
+  return of_status.at(static_cast<std::size_t>(status));
+}
 
 Record time_for_grading(Executor& timer, const Case& one, const std::string& metric) {
   constexpr double enough_seconds = 10;
@@ -116,14 +116,16 @@ Examiner::Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Exec
       check_seed_(std::stoul(checksum_of_text(std::to_string(seed)).substr(0, 4), nullptr, 16)) {}
 
 std::vector<std::string> Examiner::launcher(const Staged& staged) const {
-  return sandbox_.for_worker(staged.folder / "built");
+  return sandbox_.for_worker(
+      is_python_name(staged.source) ? staged.folder : staged.folder / "built",
+      is_python_name(staged.source));
 }
 
 Plugin Examiner::describe(const Staged& staged, const Builds& builds) const {
   for (const auto& [variant, compiled] : builds) require_built(compiled, *exercise_.workload);
   Plugin plugin = exercise_.blank_plugin();
   PluginInfo info;
-  info.placement = Recipe{staged.source}.is_cuda() ? Placement::gpu : Placement::cpu;
+  info.placement = placement_of(staged.source, exercise_.workload->source, timer_.hardware());
   if (!plugin.is_solution) {
     Subprocess worker(Subprocess::Role::worker, launcher(staged));
     const Case& first = exercise_.outline.front();
@@ -165,19 +167,21 @@ void Examiner::require_devices(const std::vector<Case>& cases) {
 
 std::size_t Examiner::check(std::vector<Case>& cases, const Staged& staged) {
   if (!exercise_.rules.tries_edge_cases) return 0;
-  checker_.launch_workers_with(launcher(staged));
+  timer_.set_mode(Mode::check);
+  timer_.launch_workers_with(launcher(staged));
   const Workload& workload = *exercise_.workload;
   std::size_t passed = 0;
   std::set<Settings> seen;
   for (const Case& one : std::vector(cases)) {
     if (!seen.insert(one.params).second) continue;
-    const ConformanceResult result =
-        check_conformance(one,
-                          {.seed = check_seed_,
-                           .draws_parameters = false,
-                           .bounds = {{"timeout", edge_timeout_of(one)},
-                                      {"memoryLimit", one.measure.at("memoryLimit")}}},
-                          checker_);
+    const ConformanceResult result = check_conformance(
+        one,
+        {.seed = check_seed_,
+         .draws_parameters = false,
+         .bounds = {{"timeout", is_python_name(staged.source) ? one.measure.at("timeout")
+                                                              : edge_timeout_of(one)},
+                    {"memoryLimit", one.measure.at("memoryLimit")}}},
+        timer_);
     passed += result.passed;
     const auto skips = result.skipped.find(ordinary_kind);
     if (!result.failure && skips == result.skipped.end()) continue;
@@ -211,6 +215,7 @@ std::size_t Examiner::check(std::vector<Case>& cases, const Staged& staged) {
 }
 
 Grade Examiner::time(const std::vector<Case>& cases, const Staged& staged, const Builds& builds) {
+  timer_.set_mode(Mode::timed);
   timer_.launch_workers_with(launcher(staged));
   Grade grade{GradeStatus::ok};
   std::map<Settings, const Record*> fastest;
@@ -280,7 +285,8 @@ Grade Examiner::examine(const Staged& staged, const Builds& all_builds) {
   } catch (const Grade& failure) {
     grade = failure;
   }
-  timer_.end_worker();
+  timer_.set_mode(Mode::timed);
+  timer_.launch_workers_with({});
   grade.source = staged.source.lexically_relative(staged.files());
   for (std::string* text : {&grade.message, &grade.printed}) *text = without_paths(*text, staged);
   return grade;

@@ -12,13 +12,15 @@
 
 namespace histofw {
 
+GradeStatus grade_status_of(Status status, Culprit culprit);
+
 // The host's times vary from process to process, and other work only ever adds to them. So unless
 // a GPU's kernel is what counts, this is the fastest of a few runs, or the one that failed.
 Record time_for_grading(Executor& timer, const Case& one, const std::string& metric);
 
 class Examiner {
  public:
-  // `timer` is in Mode::timed, and gives all submissions the same limits.
+  // `timer` gives all submissions the same limits.
   Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Executor& timer,
            std::uint32_t seed);
 
@@ -40,7 +42,6 @@ class Examiner {
   const GradingSandbox& sandbox_;
   Executor& timer_;
   std::uint32_t check_seed_;
-  Executor checker_{Mode::check, timer_.tell};
 };
 
 }  // namespace histofw

@@ -88,12 +88,43 @@ Exercise::Exercise(const fs::path& file, std::uint32_t seed, const Listener& lis
   catalog_ = discover_plugins(plugin_needs(written, file.parent_path(), {}, default_workload),
                               std::make_shared<Compiler>(listener));
   workload = &the_one_workload(written, file.parent_path(), catalog_);
+  plan(written, seed);
+}
+
+Exercise::Exercise(const fs::path& problem, Document document, const Layer& settings,
+                   const Listener& listener)
+    : path(problem) {
+  PluginNeeds needs = plugin_needs(document, {}, {}, default_workload);
+  needs.named_only = true;
+  needs.sources.clear();
+  catalog_ = discover_plugins(needs, std::make_shared<Compiler>(listener));
+  workload = &the_one_workload(document, {}, catalog_);
+  name = workload->name;
+  Layer& taken = document.top.assignments;
+  for (const Assignment& one : settings) {
+    const bool is_for_solution =
+        one.scope == Assignment::Scope::defines || same_name(one.name(), compiler_flags_name) ||
+        same_name(one.name(), threads_key_name) || is_in_family(one.name(), env_key_name);
+    if (!is_for_solution && !find_key(workload->keys, one.name()) &&
+        !find_key(measure_keys(), one.name()))
+      continue;
+    taken.push_back(one);
+    taken_settings.push_back(one.name());
+  }
+  // A solution may compile for minutes, which no public suite holds against it.
+  if (std::ranges::none_of(taken,
+                           [](const Assignment& one) { return same_name(one.name(), "timeout"); }))
+    taken.push_back(command_line_assignment("measure.timeout", "600s", false));
+  plan(document, std::nullopt);
+}
+
+void Exercise::plan(const Document& written, std::optional<std::uint32_t> seed) {
   for_submissions_ = document_for_submissions(written, *workload);
 
   blank_ = {.workload = workload->name,
             .name = submission_plugin_name,
             .keys = {compiler_flags_key()},
-            .is_solution = !solve_declaration(*workload).empty(),
+            .is_solution = workload->takes_solve(),
             .is_listed = false,
             .compiler = catalog_.compiler};
   for (const Layer* layer : layers_of(for_submissions_)) {
@@ -112,9 +143,10 @@ Exercise::Exercise(const fs::path& file, std::uint32_t seed, const Listener& lis
   // A plugin can move work between its phases.
   if (!blank_.is_solution)
     overrides_.push_back(command_line_assignment("measure.metric", "total", false));
-  if (std::ranges::any_of(cases_for(stand_in_),
-                          [](const Case& one) { return one.input.values.contains("seed"); }))
-    overrides_.push_back(command_line_assignment("input.seed", std::to_string(seed), false));
+  if (seed && std::ranges::any_of(cases_for(stand_in_), [](const Case& one) {
+        return one.input.values.contains("seed");
+      }))
+    overrides_.push_back(command_line_assignment("input.seed", std::to_string(*seed), false));
   outline = cases_for(stand_in_);
   const InputFiles checked(outline, InputFiles::Purpose::run);
   metric = format_value(outline.front().measure.at("metric"));

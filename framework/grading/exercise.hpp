@@ -16,6 +16,9 @@ class Exercise {
  public:
   // Checks the file and its inputs. Throws UsageError.
   Exercise(const std::filesystem::path& file, std::uint32_t seed, const Listener& listener);
+  // For a problem of a suite. Of `settings` it takes those that mean something for this problem.
+  Exercise(const std::filesystem::path& problem, Document document, const Layer& settings,
+           const Listener& listener);
   Exercise(const Exercise&) = delete;
   Exercise& operator=(const Exercise&) = delete;
 
@@ -36,10 +39,12 @@ class Exercise {
   std::vector<Case> outline;     // the cases of a GPU submission with no parameters
   std::vector<Settings> inputs;  // of those, each once
   std::vector<Case> yardsticks;
+  std::vector<std::string> taken_settings;
 
  private:
   std::vector<Case> expand(const Document& document, const Catalog& catalog,
                            const Layer& overrides) const;
+  void plan(const Document& written, std::optional<std::uint32_t> seed);
   void plan_yardsticks(const Document& written);
 
   Catalog catalog_;

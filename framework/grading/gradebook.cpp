@@ -120,8 +120,9 @@ void Gradebook::write_head() const {
 
 std::vector<std::string> Gradebook::keys() const { return graded_keys(folder_); }
 
-std::optional<Grade> Gradebook::find(const std::string& key, const Basis& basis) const {
-  const fs::path file = folder_ / graded_folder / (key + ".json");
+std::optional<Grade> Gradebook::read(const fs::path& folder, const std::string& key,
+                                     const Basis& basis, const Listener& tell) {
+  const fs::path file = folder / graded_folder / (key + ".json");
   if (!fs::exists(file)) return std::nullopt;
   try {
     return read_gradebook_file(file, [&](const nlohmann::json& json) {
@@ -131,7 +132,7 @@ std::optional<Grade> Gradebook::find(const std::string& key, const Basis& basis)
       return holds ? std::optional(grade) : std::nullopt;
     });
   } catch (const UsageError& error) {
-    tell_(event::Note{fmt::format("grading {} again: {}", in_quotes(key), message_of(error))});
+    tell(event::Note{fmt::format("grading {} again: {}", in_quotes(key), message_of(error))});
     return std::nullopt;
   }
 }

@@ -38,7 +38,12 @@ class Gradebook {
   // The key of the yardsticks' records. No submission's starts with a dot.
   static constexpr const char* yardsticks_key = ".yardsticks";
 
-  std::optional<Grade> find(const std::string& key, const Basis& basis) const;
+  std::optional<Grade> find(const std::string& key, const Basis& basis) const {
+    return read(folder_, key, basis, tell_);
+  }
+  // The same for a book that another process may hold.
+  static std::optional<Grade> read(const std::filesystem::path& folder, const std::string& key,
+                                   const Basis& basis, const Listener& tell);
   // A limit varies from run to run, so each record gets the one that was measured first.
   void store(const std::string& key, const Basis& basis, Grade& grade);
   // Of all the submissions that were ever graded here.

@@ -232,7 +232,9 @@ GradedClass grade_class(const Exercise& exercise, const GradingRequest& request,
   hidden.insert(hidden.end(), {request.submissions, request.output, cache});
   GradingSandbox::Paths shown = paths_in_flags(exercise);
   std::ranges::copy(exercise.rules.visible, std::back_inserter(shown));
-  const GradingSandbox sandbox(request.uses_sandbox, shown, hidden);
+  const GradingSandbox sandbox(
+      request.uses_sandbox ? GradingSandbox::Kind::bubblewrap : GradingSandbox::Kind::only_limits,
+      shown, hidden);
 
   Executor timer(Mode::timed, tell);
   Gradebook& book =

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "compiler/toolchain.hpp"
+#include "runner/python_processes.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/kept_process.hpp"
@@ -41,7 +42,10 @@ std::string limit_option(const char* name, int resource, std::uint64_t most) {
 
 // The rest of the environment may hold keys and names.
 Words passed_environment() {
-  constexpr std::array<std::string_view, 11> starts{"PATH=",
+  constexpr std::array<std::string_view, 14> starts{"PYTHONPATH=",
+                                                    "TRITON_INTERPRET=",
+                                                    "TORCH_CUDA_ARCH_LIST=",
+                                                    "PATH=",
                                                     "LD_LIBRARY_PATH=",
                                                     "LIBRARY_PATH=",
                                                     "CPATH=",
@@ -181,12 +185,13 @@ bool is_within(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
-GradingSandbox::GradingSandbox(bool is_on, Paths shown, Paths hidden)
-    : shown_(std::move(shown)), hidden_(std::move(hidden)) {
+GradingSandbox::GradingSandbox(Kind kind, Paths shown, Paths hidden)
+    : kind_(kind), shown_(std::move(shown)), hidden_(std::move(hidden)) {
   const auto found = find_program("bwrap");
-  if (is_on && !found) refuse_without_sandbox("grade needs bubblewrap (bwrap): install it");
+  if (kind == Kind::bubblewrap && !found)
+    refuse_without_sandbox("grade needs bubblewrap (bwrap): install it");
   if (!find_program("env")) throw UsageError("grade needs the program env on the PATH");
-  if (!is_on) return;
+  if (kind != Kind::bubblewrap) return;
   bubblewrap_ = fs::absolute(*found);
   std::ranges::copy(system_paths(), std::back_inserter(shown_));
   // A submission could call a built-in solution, or include its source.
@@ -237,6 +242,7 @@ Words GradingSandbox::launcher(const Paths& readable, const fs::path& folder,
 }
 
 Words GradingSandbox::for_tool(const Paths& readable, const fs::path& folder) const {
+  if (kind_ == Kind::none) return {};
   Words words = launcher(readable, folder, {"--bind", folder, folder, "--chdir", folder});
   append_words(words, {"prlimit", "--core=0", limit_option("as", RLIMIT_AS, tool_bytes),
                        limit_option("fsize", RLIMIT_FSIZE, sandbox_file_bytes)});
@@ -244,10 +250,12 @@ Words GradingSandbox::for_tool(const Paths& readable, const fs::path& folder) co
   return words;
 }
 
-Words GradingSandbox::for_worker(const fs::path& folder) const {
+Words GradingSandbox::for_worker(const fs::path& folder, bool needs_python) const {
+  if (kind_ == Kind::none) return {};
+  if (needs_python && python_folders_.empty()) python_folders_ = python_folders();
   Words more = gpu_options();
   append_words(more, {"--chdir", "/tmp"});
-  Words words = launcher({}, folder, more);
+  Words words = launcher(needs_python ? python_folders_ : Paths(), folder, more);
   if (is_on()) append_words(words, {"prlimit", process_limit()});
   return words;
 }

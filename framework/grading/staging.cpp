@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compiler/diagnostics.hpp"
+#include "compiler/python_source.hpp"
 #include "grading/archives.hpp"
 #include "grading/disk_room.hpp"
 #include "support/checksum.hpp"
@@ -112,9 +113,12 @@ class HandedFiles {
         found.push_back(name);
     }
     const auto is_helper = [&](const std::string& name) {
-      static const std::regex entry_point(R"(\b(solve|HISTOFW_PLUGIN)\b)");
-      return !std::regex_search(contents.at(name), entry_point);
+      return !has_entry_point(name, contents.at(name));
     };
+    // Students also hand in the scripts that drew their charts.
+    if (wanted.empty() && !std::ranges::all_of(found, is_python_name))
+      std::erase_if(
+          found, [&](const std::string& name) { return is_python_name(name) && is_helper(name); });
     if (found.size() > 1 && !std::ranges::all_of(found, is_helper)) std::erase_if(found, is_helper);
     return found;
   }
@@ -154,7 +158,7 @@ fs::path the_one_source(const HandedFiles& handed, const std::string& wanted) {
   std::vector<std::string> others = handed.left_out;
   for (const auto& [name, text] : handed.contents) others.push_back(name);
   throw Grade{GradeStatus::missing,
-              fmt::format("there is no {}{}", wanted.empty() ? ".cu or .cpp file" : wanted,
+              fmt::format("there is no {}{}", wanted.empty() ? ".cu, .cpp or .py file" : wanted,
                           others.empty() ? "" : ", only " + some_names(others))};
 }
 

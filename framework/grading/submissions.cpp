@@ -95,7 +95,8 @@ fs::path unpack_download(const fs::path& archive, const fs::path& folder) {
   };
   if (!fs::exists(archive)) refuse("there is no such file");
   try {
-    if (!unpack_archive(archive, folder, bounds, GradingSandbox(false, {}, {})))
+    if (!unpack_archive(archive, folder, bounds,
+                        GradingSandbox(GradingSandbox::Kind::only_limits, {}, {})))
       refuse("it is damaged, has a password or holds over " + format_bytes(bounds.bytes));
   } catch (const Grade& fault) {
     refuse(fault.message);

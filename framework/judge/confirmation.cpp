@@ -59,14 +59,15 @@ double Confirmation::most_judge_ms(const Claim& claim) const {
   // longer handover hides.
   const double threads_ms =
       0.003 * more_threads_ + (handover_.is_on_gpu ? 0 : 0.012 * std::min(more_threads_, 4));
-  return with_margin(claim.total_ms.value_or(claim.kernel_ms)) + handover_.ms + threads_ms;
+  return with_margin(claim.total_ms.value_or(claim.kernel_ms)) + handover_.ms + threads_ms +
+         claim.python_ms;
 }
 
 // The judge's clock cannot part a kernel from the phases around it, but the worker's clock still
 // shows a solution that is fast only on values that it has seen.
 double Confirmation::most_kernel_ms(const Claim& claim) {
-  if (!claim.total_ms) return std::numeric_limits<double>::infinity();
-  return with_margin(claim.kernel_ms) + claim.first_run_ms;
+  if (!claim.first_run_ms) return std::numeric_limits<double>::infinity();
+  return with_margin(claim.kernel_ms) + *claim.first_run_ms;
 }
 
 std::optional<std::string> Confirmation::doubt(const Claim& claim) const {

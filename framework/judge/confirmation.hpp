@@ -29,8 +29,10 @@ struct Claim {
   double kernel_ms = 0;
   // Set if the judge's clock also covers prepare and finalize.
   std::optional<double> total_ms;
-  // What a kernel may lose on new values for being no repeat of the run before.
-  double first_run_ms = 0;
+  // What a kernel may lose on new values for being no repeat of the run before. Empty where the
+  // judge's clock shows that by itself.
+  std::optional<double> first_run_ms = {};
+  double python_ms = 0;  // that the judge's clock sees besides
 };
 
 // Chance only ever adds to a time. So the best of several passes counts, and an honest solution

@@ -11,6 +11,7 @@
 #include "judge/host_read.hpp"
 #include "judge/measurement.hpp"
 #include "judge/problem_library.hpp"
+#include "judge/python_problem.hpp"
 #include "support/checksum.hpp"
 #include "support/errors.hpp"
 #include "support/parallel.hpp"
@@ -129,11 +130,17 @@ class Judge {
       gpu_reference = load_gpu_reference(input.gpu_reference, input.device);
     const Stopwatch watch;
     std::unique_ptr<Instance> instance =
-        load_workload(input.workload).load({input.values, input.path, input.data, gpu_reference});
+        load_workload(input.workload)
+            .load({input.values, input.path, input.data, gpu_reference,
+                   input.is_for_gpu ? std::optional(input.device) : std::nullopt});
     input_ms_ = watch.ms();
     if (dynamic_cast<PluginInstance*>(instance.get())) {
       stage_ = make_plugin_stage(
           std::unique_ptr<PluginInstance>(static_cast<PluginInstance*>(instance.release())));
+    } else if (dynamic_cast<PythonInput*>(instance.get())) {
+      stage_ = make_python_stage(
+          std::unique_ptr<PythonInput>(static_cast<PythonInput*>(instance.release())), secrets(),
+          input.tests_check);
     } else {
       stage_ = make_array_stage(
           std::unique_ptr<ArrayInput>(static_cast<ArrayInput*>(instance.release())), secrets(),
@@ -177,7 +184,10 @@ class Judge {
       record.checksums["input"] = stage.checksum();
 
       free.before_loading = begin_case(request, worker, stage, warm_up);
+      if (is_python_library(request.library)) result.python = worker.greet_python();
       result.had_turn = true;
+      if (const auto misfit = worker.is_python() ? std::nullopt : stage.misfit_of(request.calling))
+        throw CaseEnded{Status::error, *misfit};
       free.after_loading = worker.ask(LoadSolution{request.library, request.calling});
       measure_case(request,
                    {worker, stage, shared_->handouts.front(), warm_up,
@@ -193,12 +203,24 @@ class Judge {
       if (result.had_turn && !request.devices.empty()) {
         excuse_full_card(record, shared_->handouts.front().bytes(), free, request.devices.front());
       }
+    } catch (const PythonFault& fault) {
+      // It may not take every size that `check` tries.
+      if (fault.status != Status::skipped && request.mode != Mode::check)
+        throw UsageError(fmt::format("the problem is at fault, and no solution: {}", fault.what()));
+      std::tie(record.status, record.culprit) = std::pair(Status::skipped, Culprit::problem);
+      record.message = fault.what();
+      record.warnings.clear();
+      result.had_turn = true;
+      result.needs_new_worker = worker.is_python() || !is_python_library(request.library);
+      stage_.reset();
+      shared_.reset();
     } catch (const WorkerGone&) {
       result.has_lost_worker = result.needs_new_worker = true;
     }
     // The machine may have become busier, or quieter, since that was measured.
     if (result.unlucky_passes > 0 || request.samples_as_judged)
       handovers_.erase(setting_of(request));
+    result.needs_new_worker |= is_timed && worker.is_python();
     if (!result.needs_new_worker) end_case(request, worker, result);
     return result;
   }
@@ -285,12 +307,17 @@ class Judge {
 }  // namespace
 
 int judge_main() {
+  continue_below_keeper();
+  return judge_below_keeper();
+}
+
+int judge_below_keeper() {
   settle_in_subprocess();
   // Other processes of this user then cannot read the answers through /proc or ptrace.
   prctl(PR_SET_DUMPABLE, 0);
   Judge judge;
-  answer_requests(inherited_socket, [&](std::string request, std::vector<File> descriptors) {
-    return judge.answer(std::move(request), std::move(descriptors));
+  answer_requests(inherited_socket, [&](std::string request, std::vector<File>& descriptors) {
+    return judge.answer(std::move(request), std::exchange(descriptors, {}));
   });
   return exit_ok;
 }

@@ -5,5 +5,7 @@ namespace histofw {
 
 // Answers JudgeRequests until the front process closes the socket.
 int judge_main();
+// For a process that has its keeper already.
+int judge_below_keeper();
 
 }  // namespace histofw

@@ -45,6 +45,7 @@ class Measurement {
     with_session(stage_, [&](Passes& passes, const StepDone& initialized) {
       times_["setup"] = {initialized.times.setup_ms};
       add_sections(initialized);
+      if (bench_.worker.is_python() && !bench_.warm_up) passes.make_first_calls();
       if (warm_up_fault) {
         passes.run(whole_pass);
         throw CaseEnded{Status::wrong, "on the small warm-up input, " + warm_up_fault->message};
@@ -96,6 +97,7 @@ class Measurement {
       with_session(small, [&](Passes& passes, const StepDone&) {
         // A file's values must be new to the solution when the judge's clock runs.
         if (!small.can_time_new_values()) passes.choose_new(bench_.secrets());
+        if (bench_.worker.is_python()) passes.make_first_calls();
         small.has_phases() ? warm_up_plugin(passes) : warm_up_solve(passes);
       });
     } catch (const CaseEnded& ended) {
@@ -230,6 +232,7 @@ class Measurement {
 
   const PhaseTimes& add_run(const StepDone& done) {
     runs_.add(done.times.run, done.times.finalize_ms);
+    copied_answers_ += bench_.worker.returned().were_copied();
     if (done.times.mhz > 0) lowest_mhz_ = std::min(lowest_mhz_, done.times.mhz);
     add_sections(done);
     return done.times;
@@ -259,6 +262,12 @@ class Measurement {
 
   Claim claim() {
     Claim made{median_of(runs_.kernel()), {}};
+    if (bench_.worker.is_python()) {
+      // Python is slow after a pause, and the gate leaves its launching out of the kernel's time.
+      const double launch_ms = is_on_gpu_ ? median_of(runs_.calls()) : 0;
+      made.python_ms = 0.05 + std::min(3 * launch_ms, 1.5 * python_launching_ms);
+      if (runs_.were_gated() && runs_.events_cover_run()) made.first_run_ms = is_cold_ ? 0 : 0.1;
+    }
     const auto* arrays = std::get_if<ArrayLayout>(&bench_.handout.layout);
     if (arrays && arrays->is_on_device == is_on_gpu_) return made;
     made.total_ms = median_of(times_["total"]);
@@ -328,6 +337,7 @@ class Measurement {
     times_["run"] = runs_.wall();
     times_["kernel"] = runs_.kernel();
     record_.kernel_clock = runs_.events_cover_run() ? "events" : "wall";
+    if (is_on_gpu_ && bench_.worker.is_python()) times_[launch_phase] = runs_.calls();
     if (is_on_gpu_) record_.gated = runs_.were_gated();
     for (const auto& [phase, samples] : times_) record_.ms[phase] = Timing::of(samples);
     for (const auto& [name, totals] : sections_) {
@@ -361,6 +371,11 @@ class Measurement {
           "run does work that the context's streams do not show, so the kernel time is run's wall "
           "time";
     }
+    if (2 * copied_answers_ > runs_.wall().size()) {
+      warnings["copied answer"] =
+          "the judge could not read the returned array where it lay, so the time includes a copy "
+          "of it";
+    }
     if (!is_on_gpu_) return;
     const double rated_mhz = gpu_runtime().cards().at(request_.devices.front()).rated_mhz;
     if (lowest_mhz_ < 0.85 * rated_mhz) {
@@ -388,6 +403,7 @@ class Measurement {
   std::map<std::string, std::vector<SectionTotal>> sections_;
   double expected_run_ms_ = 0;
   double lowest_mhz_ = 1e9;
+  std::size_t copied_answers_ = 0;
   bool has_answer_ = false;
   bool had_new_values_ = false;
 };

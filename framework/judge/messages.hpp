@@ -96,11 +96,13 @@ struct LoadInput {
   bool tests_check = false;
   std::filesystem::path gpu_reference = {};  // its library, if it is to give the answers
   int device = 0;                            // on which that runs
+  bool is_for_gpu = false;                   // whether a problem in Python may run there too
 
   auto fields() {
-    return std::tie(workload, values, path, data, screening, tests_check, gpu_reference, device);
+    return std::tie(workload, values, path, data, screening, tests_check, gpu_reference, device,
+                    is_for_gpu);
   }
-  auto identity() const { return std::tie(workload, values, path, data); }
+  auto identity() const { return std::tie(workload, values, path, data, device, is_for_gpu); }
 };
 
 struct CaseResult {
@@ -112,10 +114,11 @@ struct CaseResult {
   std::string leftovers;  // as Leftovers::end_case gives them
   // How many passes failed to confirm the time, if bad luck could explain that.
   int unlucky_passes = 0;
+  std::string python;  // its versions, for a solution in Python
 
   auto fields() {
     return std::tie(had_turn, has_lost_worker, record, input, needs_new_worker, leftovers,
-                    unlucky_passes);
+                    unlucky_passes, python);
   }
 };
 
@@ -174,7 +177,7 @@ inline auto fields(WorkloadInfo::SolveParameter& it) {
 inline auto fields(WorkloadInfo& it) {
   return std::tie(it.name, it.keys, it.fact_names, it.device_limit, it.counts_float_operations,
                   it.solve_parameters, it.precision, it.array_of_file, it.gpu_reference,
-                  it.gpu_reference_flags);
+                  it.gpu_reference_flags, it.is_python, it.suite);
 }
 
 }  // namespace histofw

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "support/core_pin.hpp"
 
 namespace histofw {
@@ -14,7 +16,7 @@ void Passes::choose_given() {
 void Passes::choose_new(std::uint64_t secret, bool rehearses) {
   stage_.draw(secret);
   if (rehearses) {
-    stage_.choose_given();
+    stage_.choose_old();
     rehearse();
   }
   switch_to_new();
@@ -52,7 +54,7 @@ StepDone Passes::run(Step step, LoadMeter* meter) {
     if (meter) meter->end_run();
     done.times.prepare_ms += upload_ms;
   }
-  done.times.finalize_ms += stage_.fetch_output();
+  done.times.finalize_ms += stage_.fetch_output(worker_.returned());
   check_answer();
   // The check has pushed a library's launching code out of the caches. That can add 0.1 ms to its
   // next call, which is too long for the gate.
@@ -61,6 +63,22 @@ StepDone Passes::run(Step step, LoadMeter* meter) {
   rehearses_each_run_ |= is_timed_ && !stage_.has_phases() && time.launching_ms > 0 &&
                          time.call_ms > time.launching_ms && time.wall_ms < unaffected_run_ms;
   return done;
+}
+
+void Passes::make_first_calls() {
+  constexpr int most_calls = 3;
+  constexpr double compiling_ms = 50;
+  const Step step{.prepares = true, .releases = true, .is_first_call = true};
+  double last_ms = HUGE_VAL;
+  for (int call = 0; call < most_calls; ++call) {
+    try {
+      const double ms = run(step).times.run.wall_ms;
+      // Some record a graph only in their second call.
+      if (ms < compiling_ms || ms > std::exchange(last_ms, ms) / 2) return;
+    } catch (const AnswerOutOfReach&) {
+      continue;
+    }
+  }
 }
 
 StepDone Passes::release() { return worker_.call(Step{.releases = true}); }
@@ -74,9 +92,10 @@ ClockedPass Passes::clock(bool flushes_cache) {
       flushes_cache, [&] { upload_ms = stage_.put_input(); },
       [&] {
         pin.reset();  // a problem's check may start threads, which would inherit it
-        download_ms = stage_.fetch_output();
-        check_answer();
+        download_ms = stage_.fetch_output(worker_.returned());
+        if (!stage_.judges_a_copy()) check_answer();
       });
+  if (stage_.judges_a_copy()) check_answer();
   pass.claimed.times.prepare_ms += upload_ms;
   pass.claimed.times.finalize_ms += download_ms;
   return pass;

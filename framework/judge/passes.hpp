@@ -31,6 +31,8 @@ class Passes {
   // One run, with the phases around it that `step` names.
   StepDone run(Step step, LoadMeter* meter = nullptr);
   StepDone release();
+  // Gives a solution in Python the time to compile and tune its kernels. The answers count.
+  void make_first_calls();
   // A pass that only warms the CPU's caches. Neither its time nor its answer is looked at.
   void rehearse();
   // A whole pass under the judge's clock.

@@ -3,16 +3,20 @@
 #include <map>
 #include <set>
 
+#include "judge/python_problem.hpp"
 #include "problem/array_workload.hpp"
+#include "support/text.hpp"
 #include "worker/plugin_library.hpp"
 
 namespace histofw {
 
 const LoadableWorkload& load_workload(const std::filesystem::path& path) {
-  if (const void* own = call_entry_point(path, "histofw_workload"))
-    return *static_cast<const LoadableWorkload*>(own);
   static std::map<std::filesystem::path, std::unique_ptr<LoadableWorkload>> made;
   if (made.contains(path)) return *made[path];
+  if (is_python_library(path)) return *made.emplace(path, make_python_workload(path)).first->second;
+  if (const void* own = call_entry_point(path, "histofw_workload"))
+    return *static_cast<const LoadableWorkload*>(own);
+
   const auto* problem =
       static_cast<const detail::ProblemEntry*>(call_entry_point(path, "histofw_problem"));
   if (problem == nullptr) throw std::runtime_error("it states no problem with HISTOFW_PROBLEM");

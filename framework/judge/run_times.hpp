@@ -16,6 +16,8 @@ class RunTimes {
 
   void add(const RunTime& time, double finalize_ms);
 
+  // Until run returned.
+  const std::vector<double>& calls() const { return calls_; }
   const std::vector<double>& wall() const { return wall_; }
   const std::vector<double>& kernel() const { return events_cover_run() ? events_ : wall_; }
   double kernel_of(const RunTime& time) const {

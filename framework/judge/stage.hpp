@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include "judge/returned_arrays.hpp"
 #include "problem/array_input.hpp"
 #include "problem/instance.hpp"
 #include "support/precision.hpp"
@@ -34,6 +35,10 @@ class Stage {
   // The arrays of a `solve` lie on `device`, if it is set.
   virtual Handout hand_out(std::optional<int> device) = 0;
 
+  // Says why a compiled solution cannot be called, where only the input shows that.
+  virtual std::optional<std::string> misfit_of(const Calling& /*calling*/) const {
+    return std::nullopt;
+  }
   // Before a case's first run.
   virtual void allow(std::optional<Precision> /*precision*/) {}
   // Of the case's answers to the given input, or of its wrong answer.
@@ -54,6 +59,8 @@ class Stage {
   // These choose what the next put_input() brings.
   virtual void choose_given() = 0;
   virtual void choose_new() = 0;
+  // Any values that the solution has seen, for a pass whose answer is not judged.
+  virtual void choose_old() { choose_given(); }
   // Whether that differs from the given input. A problem's own fill need not be random.
   virtual bool is_new() const = 0;
   // False if a solution could know the answer of the pass that is judged from an earlier process.
@@ -65,7 +72,9 @@ class Stage {
   virtual void poison_output() = 0;
   // Throws CaseEnded if the solution has changed its input.
   virtual double put_input() = 0;
-  virtual double fetch_output() { return 0; }
+  virtual double fetch_output(const ReturnedArrays& /*returned*/) { return 0; }
+  // Whether fetch_output() takes the answer out of the solution's reach.
+  virtual bool judges_a_copy() const { return false; }
   // What the solution has done outside its output, or left undone.
   virtual std::optional<std::string> find_damage() = 0;
   // What is wrong with the output: a first line, then details.
@@ -84,5 +93,9 @@ std::unique_ptr<Stage> make_plugin_stage(std::unique_ptr<PluginInstance> instanc
 // `secret` makes the first new input. `tests_check` tries the problem's check on wrong answers.
 std::unique_ptr<Stage> make_array_stage(std::unique_ptr<ArrayInput> given, std::uint64_t secret,
                                         bool tests_check);
+
+class PythonInput;
+std::unique_ptr<Stage> make_python_stage(std::unique_ptr<PythonInput> input, std::uint64_t secret,
+                                         bool tests_check);
 
 }  // namespace histofw

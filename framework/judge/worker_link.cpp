@@ -57,8 +57,24 @@ StepDone WorkerLink::believable(StepDone done) {
   return done;
 }
 
+std::string WorkerLink::greet_python() {
+  std::string versions = printable(ask(GreetPython()).substr(0, 200));
+  for (File& memory : channel_.take_descriptors()) returned_.read_host_through(std::move(memory));
+  is_python_ = true;
+  return versions;
+}
+
+StepDone WorkerLink::call(Step step) {
+  step.copies_answer = needs_copies_;
+  StepDone done = believable(ask(step));
+  if (returned_.take(done.returned, true)) return done;
+  if (std::exchange(needs_copies_, true)) refuse_false_place();
+  throw AnswerOutOfReach();
+}
+
 ClockedPass WorkerLink::clock_pass(bool flushes_cache, const std::function<void()>& reveal,
                                    const std::function<void()>& inspect) {
+  if (is_python_) call(Step{.readies = true});
   ClockedPass pass;
   Freezer freezer(keeper_, hold_);
   const auto add = [&](const Freezer::Leak& leak) {
@@ -70,8 +86,11 @@ ClockedPass WorkerLink::clock_pass(bool flushes_cache, const std::function<void(
   announce_phase(Phase::check);
   reveal();
   if (flushes_cache && hold_) hold_->flush_cache();
-  channel_.send(Wire::pack(
-      WorkerRequest(Step{.prepares = true, .runs = true, .releases = true, .is_clocked = true})));
+  channel_.send(Wire::pack(WorkerRequest(Step{.prepares = true,
+                                              .runs = true,
+                                              .releases = true,
+                                              .is_clocked = true,
+                                              .copies_answer = needs_copies_})));
 
   const Stopwatch clock;
   add(freezer.thaw());
@@ -82,6 +101,7 @@ ClockedPass WorkerLink::clock_pass(bool flushes_cache, const std::function<void(
   announce_phase(Phase::check);
   pass.threads = freezer.threads();
   pass.claimed = believable(unpacked<StepDone>(std::move(reply)));
+  if (!returned_.take(pass.claimed.returned, false)) refuse_false_place();
   inspect();
   add(freezer.thaw());
   return pass;

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#include "judge/returned_arrays.hpp"
 #include "worker/messages.hpp"
 #include "worker/wire.hpp"
 
@@ -12,6 +13,12 @@ namespace histofw {
 
 // The worker has ended, or has written something that is no reply.
 struct WorkerGone {};
+
+// The arrays that a run has returned cannot be read where they lie, as in a sandbox. From now on
+// the worker copies them.
+struct AnswerOutOfReach : CaseEnded {
+  AnswerOutOfReach() : CaseEnded{Status::error, "the returned array cannot be read", true} {}
+};
 
 // A whole pass, by the judge's clock and by the worker's.
 struct ClockedPass {
@@ -36,11 +43,15 @@ class WorkerLink {
     return unpacked<typename Question::Reply>(receive());
   }
 
-  // The same for a request that calls phases. Its times are sure to be plausible numbers.
-  template <class Question>
-  StepDone call(const Question& question) {
-    return believable(ask(question));
-  }
+  // Call this first for a worker in Python. Gives its versions.
+  std::string greet_python();
+  bool is_python() const { return is_python_; }
+  // Of its last run.
+  const ReturnedArrays& returned() const { return returned_; }
+
+  // The same as ask, for a request that calls phases. Its times are sure to be plausible numbers.
+  StepDone call(const Initialize& request) { return believable(ask(request)); }
+  StepDone call(Step step);
 
   // The worker is frozen from before `reveal` until the clock starts, and from when it stops until
   // after `inspect`. So it can neither start early nor finish late.
@@ -67,6 +78,9 @@ class WorkerLink {
   pid_t keeper_;
   GpuHold* hold_ = nullptr;
   int core_ = -1;
+  bool is_python_ = false;
+  bool needs_copies_ = false;
+  ReturnedArrays returned_;
 };
 
 // A worker's words for a case's end, made fit for a record.

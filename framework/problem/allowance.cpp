@@ -16,14 +16,14 @@ bool has_two_float_inputs_at_most(const ArrayPlan& plan) {
 
 }  // namespace
 
-bool has_measured_allowance(const ArrayInput& input) {
+bool has_measured_allowance(const SolvedInput& input) {
   const ArrayPlan& plan = input.plan();
   // A tolerance was chosen for the usual values, unless it asks for equal ones.
   return !plan.has_own_check &&
          (!plan.rules.tolerance || (*plan.rules.tolerance > 0 && input.kind() != ValueKind::usual));
 }
 
-bool sums_are_exact(const ArrayInput& input, const AnswerSizes& sizes, Precision precision) {
+bool sums_are_exact(const SolvedInput& input, const AnswerSizes& sizes, Precision precision) {
   // A partial sum may be some times as large as any answer.
   const double most = 0.125 / rounding_of(std::min(precision, Precision::f32));
   return input.kind() == ValueKind::whole &&
@@ -32,7 +32,7 @@ bool sums_are_exact(const ArrayInput& input, const AnswerSizes& sizes, Precision
          });
 }
 
-Allowance::Allowance(const ArrayInput& input, const AnswerSizes& sizes,
+Allowance::Allowance(const SolvedInput& input, const AnswerSizes& sizes,
                      const Sensitivity& sensitivity, Precision precision)
     : input_(input),
       sizes_(sizes),
@@ -87,8 +87,20 @@ Allowed Allowance::of(std::size_t output, std::size_t block) const {
     if (rounding_of(field) > rounding_of(precision_)) allowed.stored_share = Limits::epsilon();
     allowed.rest += 2.0 * (Limits::min() < 1e-30 ? Limits::min() : Limits::denorm_min());
   });
+  // Another order of the same arithmetic errs about as much as the reference, but in other places.
+  const bool is_coarse = own_precision_ > Precision::f32;
+  allowed.like_reference = (is_coarse ? 4 : 8) * near.reference_error;
+  allowed.usually_like_reference = (is_coarse ? 2 : 3) * near.usual_reference_error;
   if (rounds_coarsely_) add_coarse_roundings(allowed, output, block);
   return allowed;
+}
+
+std::optional<double> Allowance::most_bias(std::size_t output) const {
+  if (precision_ != Precision::bf16 || own_precision_ != precision_ ||
+      sensitivity_.outputs.empty() || sizes_.outputs[output].is_short())
+    return std::nullopt;
+  const std::optional<double> own = sensitivity_.outputs[output].reference_bias;
+  return own ? std::optional(2 * rounding_of(precision_) + 2 * *own) : std::nullopt;
 }
 
 // A small value may be the difference of large ones, or come from an FFT. So it may be as far off

@@ -9,40 +9,14 @@
 
 namespace histofw {
 
-// For the values of one block.
-struct Allowed {
-  // The worst error.
-  double at(double size) const { return fine(size) + coarse_share * size + coarse_rest; }
-  // What the errors of many values must stay below on average, where `usual_share` is not 0.
-  double usually_at(double size) const {
-    return fine(size) + usual_share * std::sqrt(size * size + usual_size * usual_size);
-  }
-  double fine(double size) const {
-    return share * std::max(size, least_size) + stored_share * size + rest;
-  }
-
-  // For arithmetic in f32 or f64, and for storing the result.
-  double share = 0;
-  double least_size = 0;
-  double stored_share = 0;
-  double rest = 0;
-  // For a few roundings to a coarser precision.
-  double coarse_share = 0;
-  double coarse_rest = 0;
-  double usual_share = 0;
-  double usual_size = 0;
-  // What a value may lose besides, if it falls short of the right size.
-  double shortfall_share = 0;
-};
-
 // Whether the allowance needs a Sensitivity. A problem's own tolerance does not.
-bool has_measured_allowance(const ArrayInput& input);
+bool has_measured_allowance(const SolvedInput& input);
 // Whether a sum in any order, in `precision` or in float, gives exactly these answers.
-bool sums_are_exact(const ArrayInput& input, const AnswerSizes& sizes, Precision precision);
+bool sums_are_exact(const SolvedInput& input, const AnswerSizes& sizes, Precision precision);
 
 class Allowance {
  public:
-  Allowance(const ArrayInput& input, const AnswerSizes& sizes, const Sensitivity& sensitivity,
+  Allowance(const SolvedInput& input, const AnswerSizes& sizes, const Sensitivity& sensitivity,
             Precision precision);
 
   const AnswerSizes& sizes() const { return sizes_; }
@@ -50,11 +24,14 @@ class Allowance {
   // `block` counts among those of all outputs.
   Allowed of(std::size_t output, std::size_t block) const;
 
+  // For all the values of an output together. Empty where the other bounds are tight enough.
+  std::optional<double> most_bias(std::size_t output) const;
+
  private:
   double least_size(std::size_t output, std::size_t block) const;
   void add_coarse_roundings(Allowed& allowed, std::size_t output, std::size_t block) const;
 
-  const ArrayInput& input_;
+  const SolvedInput& input_;
   const AnswerSizes& sizes_;
   const Sensitivity& sensitivity_;
   Precision precision_;

@@ -5,21 +5,20 @@
 #include <limits>
 
 #include "problem/number_types.hpp"
-#include "support/parallel.hpp"
 
 namespace histofw {
 namespace {
 
-constexpr std::uint64_t elements_a_piece = 1 << 16;
-
 // Of up to 4,096 values, the smallest first.
-std::vector<double> sampled_sizes(const FieldNumbers& numbers, std::uint64_t count) {
+std::vector<double> sampled_sizes(const ArrayPlace& place, const Column& column) {
   constexpr std::uint64_t most_sampled = 4096;
-  std::vector<double> sizes;
+  std::vector<std::uint64_t> positions;
   Random random(1);
-  for (std::uint64_t sample = 0; sample < std::min(count, most_sampled); ++sample) {
-    const double size = std::abs(numbers[count <= most_sampled ? sample : random.below(count)]);
-    if (std::isfinite(size)) sizes.push_back(size);
+  for (std::uint64_t sample = 0; sample < std::min(column.count, most_sampled); ++sample)
+    positions.push_back(column.count <= most_sampled ? sample : random.below(column.count));
+  std::vector<double> sizes;
+  for (const double value : place.pick(column, positions)) {
+    if (std::isfinite(value)) sizes.push_back(std::abs(value));
   }
   std::ranges::sort(sizes);
   return sizes;
@@ -40,13 +39,13 @@ double size_of_none(const std::vector<double>& sizes, const detail::Field& field
   return surely_none;
 }
 
-double input_size_of(const ArrayInput& input) {
+double input_size_of(const SolvedInput& input) {
   double size = 0;
   for (std::size_t index = 0; index < input.plan().arrays.size(); ++index) {
     const detail::ArrayDeclaration& array = input.plan().arrays[index];
-    for (const detail::Field& field : array.fields) {
-      if (input.given(index).empty() || !is_float(field)) continue;
-      auto sizes = sampled_sizes({array, field, input.given(index)}, element_count(array));
+    for (std::size_t field = 0; field < array.fields.size(); ++field) {
+      if (input.given(index).empty() || !is_float(array.fields[field])) continue;
+      auto sizes = sampled_sizes(input.place(), {array, field, input.given(index), 1});
       std::erase(sizes, 0);
       if (!sizes.empty()) size = std::max(size, sizes[sizes.size() / 10]);
     }
@@ -54,43 +53,19 @@ double input_size_of(const ArrayInput& input) {
   return size;
 }
 
-void measure_sizes(const ArrayInput& input, AnswerSizes::Output& output,
+void measure_sizes(const SolvedInput& input, AnswerSizes::Output& output,
                    std::vector<double>& blocks) {
-  const FieldNumbers numbers = output.numbers(input.plan(), input.expected(output.array));
+  const Column column = output.in(input.plan(), input.expected(output.array));
   const double none = input.kind() == ValueKind::usual
-                          ? size_of_none(sampled_sizes(numbers, output.count),
-                                         input.plan().arrays[output.array].fields[output.field])
+                          ? size_of_none(sampled_sizes(input.place(), column), column.field)
                           : HUGE_VAL;
-  struct Piece {
-    double sum = 0;
-    double squares = 0;
-    double largest = 0;
-    bool is_whole = true;
-  };
-  // By piece, so that the sums do not depend on which thread comes first.
-  std::vector<Piece> pieces(output.count / elements_a_piece + 1);
-  output.for_each_block([&](std::size_t block, std::uint64_t begin, std::size_t length) {
-    FloatOutput::Numbers values;
-    numbers.read(begin, std::span(values).first(length));
-    Piece piece = pieces[begin / elements_a_piece];
-    BlockSize block_size;
-    for (const double value : std::span(values).first(length)) {
-      const double size = std::abs(value) < none ? std::abs(value) : 0;
-      block_size.add(size);
-      piece.sum += size;
-      piece.squares += size * size;
-      piece.is_whole = piece.is_whole && size == std::floor(size);
-    }
-    piece.largest = std::max(piece.largest, block_size.largest());
-    pieces[begin / elements_a_piece] = piece;
-    blocks[block] = block_size.among(length);
-  });
   double squares = 0;
-  for (const Piece& piece : pieces) {
-    output.mean += piece.sum / static_cast<double>(output.count);
-    squares += piece.squares / static_cast<double>(output.count);
-    output.largest = std::max(output.largest, piece.largest);
-    output.is_whole = output.is_whole && piece.is_whole;
+  for (const BlockSums& block : input.place().sums(column, none)) {
+    blocks.push_back(block.size);
+    output.mean += block.sum / static_cast<double>(output.count);
+    squares += block.squares / static_cast<double>(output.count);
+    output.largest = std::max(output.largest, block.largest);
+    output.is_whole = output.is_whole && block.is_whole;
   }
   // The square of a double may overflow or vanish.
   output.root_mean_square = std::max(output.mean, std::min(std::sqrt(squares), output.largest));
@@ -101,12 +76,11 @@ void measure_sizes(const ArrayInput& input, AnswerSizes::Output& output,
 
 }  // namespace
 
-void FloatOutput::for_each_block(
-    const std::function<void(std::size_t, std::uint64_t, std::size_t)>& task) const {
-  for_each_piece(count, elements_a_piece, [&](std::uint64_t begin, std::uint64_t end) {
-    for (; begin < end; begin += block_length)
-      task(first_block + begin / block_length, begin, std::min(block_length, end - begin));
-  });
+std::uint64_t block_length_of(const ArrayPlan& plan, const detail::ArrayDeclaration& array) {
+  const std::uint64_t count = element_count(array);
+  const auto usual =
+      std::clamp<std::uint64_t>(std::bit_ceil(count * array.fields.size() >> 13), 32, 256);
+  return std::max(usual, std::bit_ceil(count / plan.most_blocks));
 }
 
 double median_or_zero(std::vector<double> numbers) {
@@ -116,18 +90,25 @@ double median_or_zero(std::vector<double> numbers) {
   return *middle;
 }
 
-AnswerSizes::AnswerSizes(const ArrayInput& input) : input_size(input_size_of(input)) {
+AnswerSizes::AnswerSizes(const SolvedInput& input) : input_size(input_size_of(input)) {
   for (std::size_t index = 0; index < input.plan().arrays.size(); ++index) {
     const detail::ArrayDeclaration& array = input.plan().arrays[index];
-    const std::uint64_t count = element_count(array);
-    const auto block_length = std::clamp<std::uint64_t>(
-        std::bit_ceil(count * array.fields.size() >> 13), 32, FloatOutput::longest_block);
     for (std::size_t field = 0; field < array.fields.size(); ++field) {
       if (input.expected(index).empty() || !is_float(array.fields[field])) continue;
-      outputs.push_back({{index, field, count, block_length, blocks.size()}});
-      blocks.resize(blocks.size() + outputs.back().blocks());
+      outputs.push_back({{index, field, element_count(array), block_length_of(input.plan(), array),
+                          blocks.size()}});
       measure_sizes(input, outputs.back(), blocks);
     }
+  }
+}
+
+void AnswerSizes::find_shifts(const SolvedInput& input, const OutputBytes& first,
+                              const OutputBytes& second, double share,
+                              std::span<Shift> shifts) const {
+  for (const FloatOutput& output : outputs) {
+    const auto column = [&](Bytes bytes) { return output.in(input.plan(), bytes); };
+    input.place().shifts(column(input.expected(output.array)), column(first.at(output.array)),
+                         column(second.at(output.array)), share, output.blocks_in(shifts));
   }
 }
 

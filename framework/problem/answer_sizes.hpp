@@ -8,16 +8,13 @@
 #include <span>
 #include <vector>
 
-#include "problem/array_input.hpp"
+#include "problem/solved_input.hpp"
 
 namespace histofw {
 
 // One float field of an output. What is known of it is kept for blocks of neighbours. That takes
 // little memory, and one value may be near zero by chance while its rounding errors are not.
 struct FloatOutput {
-  static constexpr std::size_t longest_block = 256;
-  using Numbers = std::array<double, longest_block>;
-
   std::size_t array;
   std::size_t field;
   std::uint64_t count;
@@ -33,26 +30,12 @@ struct FloatOutput {
   FieldNumbers numbers(const ArrayPlan& plan, Bytes bytes) const {
     return {plan.arrays[array], plan.arrays[array].fields[field], bytes};
   }
-  // On all cores. `block` counts among those of all outputs.
-  void for_each_block(const std::function<void(std::size_t block, std::uint64_t begin,
-                                               std::size_t length)>& task) const;
-};
-
-// The size of a block's larger values. One or two huge ones do not raise it.
-class BlockSize {
- public:
-  void add(double size) {
-    if (!(size > largest_[2])) return;
-    largest_[2] = std::min(size, largest_[1]);
-    largest_[1] = std::clamp(size, largest_[1], largest_[0]);
-    largest_[0] = std::max(size, largest_[0]);
+  Column in(const ArrayPlan& plan, Bytes bytes) const {
+    return {plan.arrays[array], field, bytes, block_length};
   }
-  double among(std::size_t length) const { return largest_.at(length < 16 ? 0 : 2); }
-  double largest() const { return largest_[0]; }
-
- private:
-  std::array<double, 3> largest_{};
 };
+
+std::uint64_t block_length_of(const ArrayPlan& plan, const detail::ArrayDeclaration& array);
 
 // 0 if there are none.
 double median_or_zero(std::vector<double> numbers);
@@ -67,9 +50,13 @@ struct AnswerSizes {
     bool is_whole = true;
   };
 
-  explicit AnswerSizes(const ArrayInput& input);
+  explicit AnswerSizes(const SolvedInput& input);
   // A lone sum may come out near zero by chance, so a short output takes another answer's size too.
   void widen_by(const AnswerSizes& other);
+
+  // How the mean of two other answers differs from the right one, as shift_in gives it.
+  void find_shifts(const SolvedInput& input, const OutputBytes& first, const OutputBytes& second,
+                   double share, std::span<Shift> shifts) const;
 
   std::vector<Output> outputs;
   std::vector<double> blocks;

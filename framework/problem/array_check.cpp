@@ -5,67 +5,9 @@
 
 #include <algorithm>
 
-#include "problem/child_process.hpp"
-#include "support/phase_page.hpp"
-
 namespace histofw {
-namespace {
 
-// Runs the setup for its own check, with the solution's values in the outputs.
-class OwnCheck final : public ArrayPlan {
- public:
-  OwnCheck(const ArrayInput& input, const Outputs& outputs)
-      : ArrayPlan(input.blank_plan()), input_(input), outputs_(outputs) {}
-
-  std::string fault;
-
- private:
-  detail::ArrayView array(
-      const detail::ArrayDeclaration& declaration,
-      const std::function<void(const detail::ArrayView&, Random&)>& fill) override {
-    const std::size_t index = ArrayPlan::array(declaration, fill).index;
-    void* given = input_.given(index).data();
-    return {index, element_count(declaration),
-            declaration.role == detail::Role::input ? given : outputs_.arrays.at(index).data(),
-            input_.expected(index).data(), given};
-  }
-
-  void check(const std::function<std::string()>& find_fault) override {
-    if (fault.empty()) fault = find_fault();
-  }
-
-  const ArrayInput& input_;
-  const Outputs& outputs_;
-};
-
-// The reference's answer in memory of its own, to be changed.
-class ChangedAnswer {
- public:
-  using Change = std::function<void(std::size_t array, Bytes values)>;
-  static constexpr std::uint8_t poison = 0xCD;
-
-  explicit ChangedAnswer(const ArrayInput& input) : input_(input) {
-    for (std::size_t array = 0; array < input.plan().arrays.size(); ++array)
-      outputs_.arrays.push_back(memory_.emplace_back(input.expected(array).size()).bytes());
-  }
-
-  const Outputs& after(const Change& change) {
-    for (std::size_t array = 0; array < outputs_.arrays.size(); ++array) {
-      std::ranges::copy(input_.expected(array), outputs_.arrays[array].begin());
-      if (!outputs_.arrays[array].empty()) change(array, outputs_.arrays[array]);
-    }
-    return outputs_;
-  }
-
- private:
-  const ArrayInput& input_;
-  std::vector<HostBuffer> memory_;
-  Outputs outputs_{{}, poison};
-};
-
-}  // namespace
-
-ArrayCheck::ArrayCheck(const ArrayInput& input, const ArrayInput& other)
+ArrayCheck::ArrayCheck(const SolvedInput& input, const SolvedInput& other)
     : input_(input), sizes_(input), first_effort_(measured) {
   if (std::ranges::any_of(sizes_.outputs, &FloatOutput::is_short) && !input.plan().has_file_values)
     sizes_.widen_by(AnswerSizes(other));
@@ -73,7 +15,7 @@ ArrayCheck::ArrayCheck(const ArrayInput& input, const ArrayInput& other)
                                                          : Sensitivity());
 }
 
-ArrayCheck::ArrayCheck(const ArrayInput& input, const ArrayCheck& like)
+ArrayCheck::ArrayCheck(const SolvedInput& input, const ArrayCheck& like)
     : input_(input), sizes_(input), first_effort_(guessed) {
   if (!input.plan().has_file_values && like.input_.kind() == ValueKind::usual)
     sizes_.widen_by(like.sizes_);
@@ -94,13 +36,6 @@ Precision ArrayCheck::own_precision() const {
   return precision_of(input_.plan()).value_or(Precision::f64);
 }
 
-std::string ArrayCheck::own_fault(const Outputs& outputs) const {
-  announce_phase(Phase::own_check);
-  OwnCheck check(input_, outputs);
-  check.run(input_.problem());
-  return check.fault;
-}
-
 ArrayComparison ArrayCheck::compare(const Outputs& outputs, const Sensitivity& found,
                                     Precision precision) const {
   return compare_outputs(input_, outputs, Allowance(input_, sizes_, found, precision));
@@ -109,7 +44,7 @@ ArrayComparison ArrayCheck::compare(const Outputs& outputs, const Sensitivity& f
 Judgement ArrayCheck::judge(const Outputs& outputs, std::optional<Precision> precision,
                             const std::optional<Accuracy>& known) {
   if (input_.plan().has_own_check) {
-    const std::string fault = own_fault(outputs);
+    const std::string fault = input_.own_fault(outputs);
     return {fault.empty() ? std::nullopt : std::optional(fault), std::nullopt};
   }
   const Precision allowed = precision.value_or(own_precision());
@@ -204,63 +139,18 @@ bool ArrayCheck::could_hide_a_term() const {
 
 bool ArrayCheck::has_exact_sums() const { return sums_are_exact(input_, sizes_, own_precision()); }
 
-void ArrayCheck::require_reference_to_pass() const {
-  if (!input_.plan().has_own_check ||
-      own_fault(ChangedAnswer(input_).after([](std::size_t, Bytes) {})).empty())
-    return;
-  throw UsageError(
-      fmt::format("the check of the problem {} does not pass the answer of its own reference",
-                  input_.problem().name));
-}
-
-std::map<std::string, std::string> ArrayCheck::find_weaknesses(const ArrayInput& other) const {
-  const ArrayPlan& plan = input_.plan();
-  ChangedAnswer answer(input_);
-  std::vector<std::string> passed;
-  std::vector<std::string> crashed;
-  const auto expect_failure = [&](const std::string& name, const ChangedAnswer::Change& change) {
-    // A wrong answer may well crash a check that trusts its indices.
-    const std::optional<bool> outcome =
-        plan.has_own_check
-            ? value_from_child(0, [&] { return own_fault(answer.after(change)).empty(); })
-            : compare(answer.after(change), sensitivities_.front(), own_precision()).passes();
-    if (outcome != false) (outcome ? passed : crashed).push_back(name);
-  };
-  expect_failure("zeros", [](std::size_t, Bytes values) { std::ranges::fill(values, 0); });
-  expect_failure("an untouched output", [&](std::size_t array, Bytes values) {
-    std::ranges::fill(values, ChangedAnswer::poison);
-    std::ranges::copy(input_.given(array), values.begin());
-  });
-  expect_failure("another input's answer", [&](std::size_t array, Bytes values) {
-    std::ranges::copy(other.expected(array), values.begin());
-  });
-  for (std::size_t spoiled = 0; spoiled < plan.arrays.size(); ++spoiled) {
-    if (input_.expected(spoiled).empty()) continue;
-    const detail::ArrayDeclaration& declared = plan.arrays[spoiled];
-    expect_failure("a spoiled element of " + declared.name, [&](std::size_t array, Bytes values) {
-      if (array == spoiled) spoil_one(declared, values);
-    });
-  }
-
-  std::map<std::string, std::string> warnings;
-  if (!passed.empty()) {
-    warnings["weak check"] =
-        fmt::format("the problem's check passes {}, so a wrong solution may pass too",
-                    fmt::join(passed, ", and "));
-  }
+std::optional<std::string> ArrayCheck::weakness(const std::vector<std::string>& passed) const {
   const auto& outputs = sensitivities_.front().outputs;
-  if (const auto noise = std::ranges::find_if(outputs, &Sensitivity::Output::is_noise);
-      noise != outputs.end()) {
-    warnings["weak check"] = fmt::format(
+  const auto noise = std::ranges::find_if(outputs, &Sensitivity::Output::is_noise);
+  if (noise != outputs.end()) {
+    return fmt::format(
         "the reference's own rounding error in {} is as large as its answer, so a wrong solution "
         "may pass too",
-        plan.arrays[sizes_.outputs[noise - outputs.begin()].array].name);
+        input_.plan().arrays[sizes_.outputs[noise - outputs.begin()].array].name);
   }
-  if (!crashed.empty()) {
-    warnings["frail check"] =
-        fmt::format("the problem's check crashes on {}", fmt::join(crashed, ", and on "));
-  }
-  return warnings;
+  if (passed.empty()) return std::nullopt;
+  return fmt::format("the problem's check passes {}, so a wrong solution may pass too",
+                     fmt::join(passed, ", and "));
 }
 
 }  // namespace histofw

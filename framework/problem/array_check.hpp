@@ -1,8 +1,7 @@
-// Judging a solution's outputs for an ArrayInput.
+// Judging a solution's outputs for one input.
 #pragma once
 
 #include <deque>
-#include <map>
 #include <optional>
 #include <string>
 
@@ -18,10 +17,10 @@ struct Judgement {
 class ArrayCheck {
  public:
   // Measures the allowance. `other` is another input of the same shape.
-  ArrayCheck(const ArrayInput& input, const ArrayInput& other);
+  ArrayCheck(const SolvedInput& input, const SolvedInput& other);
   // Starts from what `like` has measured, and measures only before it would refuse an answer. Make
   // a new one when `input` is refilled.
-  ArrayCheck(const ArrayInput& input, const ArrayCheck& like);
+  ArrayCheck(const SolvedInput& input, const ArrayCheck& like);
 
   // With no `precision`, that of the arrays is allowed. `known` is the accuracy of the solution's
   // earlier answers, which the result includes.
@@ -35,10 +34,8 @@ class ArrayCheck {
   bool could_hide_a_term() const;
   bool has_exact_sums() const;
 
-  // Throws UsageError if the problem's own check refuses the reference's answer.
-  void require_reference_to_pass() const;
-  // Tries wrong answers, and gives a record's warnings for what that shows.
-  std::map<std::string, std::string> find_weaknesses(const ArrayInput& other) const;
+  // The warning `weak check`, if it is due. `passed` names the wrong answers that have passed.
+  std::optional<std::string> weakness(const std::vector<std::string>& passed) const;
 
  private:
   // Each measures more than the one before, and so allows more.
@@ -46,14 +43,13 @@ class ArrayCheck {
 
   const Sensitivity& sensitivity(int effort);
   Precision own_precision() const;
-  std::string own_fault(const Outputs& outputs) const;
   ArrayComparison compare(const Outputs& outputs, const Sensitivity& found,
                           Precision precision) const;
   std::optional<Precision> finest_passed(const Outputs& outputs, const Sensitivity& found,
                                          Precision first, Precision allowed, bool passes) const;
   std::string advice(const ArrayComparison& comparison, std::optional<Precision> passed) const;
 
-  const ArrayInput& input_;
+  const SolvedInput& input_;
   AnswerSizes sizes_;
   Effort first_effort_;
   std::deque<Sensitivity> sensitivities_;

@@ -9,12 +9,6 @@
 
 namespace histofw {
 
-// A solution's outputs, by the index of the array. An input's entry is empty.
-struct Outputs {
-  std::vector<Bytes> arrays;
-  std::uint8_t poison;  // what a byte that nothing wrote holds
-};
-
 struct ArrayComparison {
   bool passes() const { return fault.empty(); }
 
@@ -26,7 +20,7 @@ struct ArrayComparison {
 };
 
 // Both errors are infinite if an integer differs, or only one of two floats is finite.
-ArrayComparison compare_outputs(const ArrayInput& input, const Outputs& outputs,
+ArrayComparison compare_outputs(const SolvedInput& input, const Outputs& outputs,
                                 const Allowance& allowance);
 
 }  // namespace histofw

@@ -17,6 +17,37 @@ using detail::ArrayDeclaration;
 using detail::ArrayView;
 using detail::Role;
 
+namespace {
+
+// Runs the setup for its own check, with the solution's values in the outputs.
+class OwnCheck final : public ArrayPlan {
+ public:
+  OwnCheck(const ArrayInput& input, const Outputs& outputs)
+      : ArrayPlan(input.blank_plan()), input_(input), outputs_(outputs) {}
+
+  std::string fault;
+
+ private:
+  detail::ArrayView array(
+      const detail::ArrayDeclaration& declaration,
+      const std::function<void(const detail::ArrayView&, Random&)>& fill) override {
+    const std::size_t index = ArrayPlan::array(declaration, fill).index;
+    void* given = input_.given(index).data();
+    return {index, element_count(declaration),
+            declaration.role == detail::Role::input ? given : outputs_.arrays.at(index).data(),
+            input_.expected(index).data(), given};
+  }
+
+  void check(const std::function<std::string()>& find_fault) override {
+    if (fault.empty()) fault = find_fault();
+  }
+
+  const ArrayInput& input_;
+  const Outputs& outputs_;
+};
+
+}  // namespace
+
 // Runs the setup to fill the inputs, and then the reference.
 class ArrayInput::Maker final : public ArrayPlan {
  public:
@@ -157,10 +188,11 @@ Bytes ArrayInput::allocate(std::size_t bytes) {
   return memory_.emplace_back((bytes + page - 1) / page * page).bytes().last(bytes);
 }
 
-OutputBytes ArrayInput::answer() const {
-  OutputBytes outputs;
-  for (const Values& values : arrays_) outputs.push_back(values.expected);
-  return outputs;
+std::string ArrayInput::own_fault(const Outputs& outputs) const {
+  announce_phase(Phase::own_check);
+  OwnCheck check(*this, outputs);
+  check.run(problem_);
+  return check.fault;
 }
 
 Work ArrayInput::work() const {

@@ -12,11 +12,12 @@
 #include "problem/data_variation.hpp"
 #include "problem/fast_reference.hpp"
 #include "problem/instance.hpp"
+#include "problem/solved_input.hpp"
 #include "support/host_buffer.hpp"
 
 namespace histofw {
 
-class ArrayInput final : public Instance {
+class ArrayInput final : public Instance, public SolvedInput {
  public:
   // Fills the arrays by the key `seed` and from the files, and runs the reference.
   ArrayInput(const detail::ProblemEntry& problem, Settings keys, std::optional<std::string> file,
@@ -30,14 +31,14 @@ class ArrayInput final : public Instance {
   const detail::ProblemEntry& problem() const { return problem_; }
   // A plan that has not run yet, for the same keys and file.
   ArrayPlan blank_plan() const;
-  const ArrayPlan& plan() const { return *plan_; }
-  ValueKind kind() const { return kind_; }
+  const ArrayPlan& plan() const override { return *plan_; }
+  ValueKind kind() const override { return kind_; }
   // That the values and their answer took.
   double seconds() const { return seconds_; }
-  // Each is empty where the array's role has none.
-  Bytes given(std::size_t array) const { return arrays_.at(array).given; }
-  Bytes expected(std::size_t array) const { return arrays_.at(array).expected; }
-  OutputBytes answer() const;
+  Bytes given(std::size_t array) const override { return arrays_.at(array).given; }
+  Bytes expected(std::size_t array) const override { return arrays_.at(array).expected; }
+  Shifts probe(const Probe& how, const AnswerSizes& sizes) const override;
+  std::string own_fault(const Outputs& outputs) const override;
   // Null where the plain reference gives the answers.
   FastReference* fast_reference() const { return fast_reference_.get(); }
   bool has_data() const { return !data_.is_empty(); }

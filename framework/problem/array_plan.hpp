@@ -49,6 +49,10 @@ class ArrayPlan : public detail::ProblemHost {
 
   bool is_constant(std::size_t array) const { return constants.contains(arrays[array].name); }
   std::vector<std::string> input_names() const;
+  // The integers of a problem's own fill may be offsets, which must stay in order.
+  bool may_halve(std::size_t array, const detail::Field& field) const {
+    return detail::is_float_kind(field.kind) || is_drawn[array];
+  }
 
   std::vector<DeclaredKey> keys;
   std::vector<detail::ArrayDeclaration> arrays;
@@ -62,6 +66,10 @@ class ArrayPlan : public detail::ProblemHost {
   bool reads_file = false;
   bool has_file_values = false;  // that are not constant, and for which the judge has no new ones
   bool has_own_check = false;
+  // A problem in Python sets these three.
+  std::set<std::size_t> scratch_inputs;    // a solution may overwrite these
+  std::uint64_t most_blocks = UINT64_MAX;  // of an output, so that a GPU need not wait for the host
+  double most_terms = 1e30;                // that a sum is allowed the rounding errors of
 
  protected:
   detail::ArrayView array(

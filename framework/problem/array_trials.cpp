@@ -208,6 +208,40 @@ class TrialMaker {
 
 }  // namespace
 
+std::vector<Trial> trials_by_size(const std::vector<Parameter>& keys, const Settings& held,
+                                  Tier tier, std::uint64_t seed) {
+  constexpr std::size_t most_trials = 48;
+  constexpr double most_elements = 1 << 22;
+  Sizes defaults;
+  for (const Parameter& key : keys) defaults.push_back(std::get<std::int64_t>(key.default_value));
+  Random random(seed);
+  std::vector<Sizes> candidates = quick_sizes(keys.size(), random);
+  if (tier == Tier::large) {
+    candidates = {defaults, defaults};
+    for (std::int64_t& size : candidates.back()) size += random.between(1, 3);
+  }
+  // The reference's cost is unknown, so no size goes far past its default.
+  std::set<std::pair<double, Settings>> by_size;
+  for (const Sizes& sizes : candidates) {
+    Settings input = held;
+    input["seed"] = static_cast<std::int64_t>(seed);
+    double product = 1;
+    for (std::size_t key = 0; key < keys.size(); ++key) {
+      const std::int64_t size = std::min(sizes[key], std::max<std::int64_t>(defaults[key] + 3, 33));
+      if (input.emplace(keys[key].name, size).second) product *= static_cast<double>(size);
+    }
+    if (product <= most_elements || tier == Tier::large) by_size.emplace(product, input);
+  }
+  const std::vector<std::pair<double, Settings>> all(by_size.begin(), by_size.end());
+  const std::size_t count = std::min(all.size(), most_trials);
+  std::vector<Trial> trials;
+  for (std::size_t step = 0; step < count; ++step) {
+    trials.push_back({all[step * (all.size() - 1) / std::max<std::size_t>(count - 1, 1)].second});
+    trials.back().is_sanitized = step == count / 4 || step == count / 2;
+  }
+  return trials;
+}
+
 std::vector<Trial> array_trials(const detail::ProblemEntry& problem, const Settings& held,
                                 Tier tier, std::uint64_t seed) {
   return TrialMaker(problem, held, seed).make(tier);

@@ -12,4 +12,8 @@ namespace histofw {
 std::vector<Trial> array_trials(const detail::ProblemEntry& problem, const Settings& held,
                                 Tier tier, std::uint64_t seed);
 
+// The same for a problem of which only the keys are known. `keys` are its sizes.
+std::vector<Trial> trials_by_size(const std::vector<Parameter>& keys, const Settings& held,
+                                  Tier tier, std::uint64_t seed);
+
 }  // namespace histofw

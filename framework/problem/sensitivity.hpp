@@ -13,6 +13,9 @@ struct Sensitivity {
     double movement = 0;
     double usual_movement = 0;  // the root mean square
     double own_error = 0;       // of the reference
+    // The worst and the usual distance of the reference from its own run in f64.
+    double reference_error = 0;
+    double usual_reference_error = 0;
     bool is_deep = false;
     bool may_be_deep = false;
   };
@@ -23,19 +26,23 @@ struct Sensitivity {
     // A usual block's two movements, over its size.
     double amplification = 1;
     double usual_amplification = 1;
+    // A usual block's two errors of the reference. The second is over the block's size.
+    double reference_error = 0;
+    double usual_reference_share = 0;
+    std::optional<double> reference_bias;
     bool may_cancel = false;  // so the terms may be as large as the movement
     bool jumps = false;       // so movement says nothing about rounding
     bool is_noise = false;    // the answer is no larger than its own rounding errors
   };
 
   // Runs the reference once for most problems, and once more if an array is long.
-  static Sensitivity measure(const ArrayInput& input, const AnswerSizes& sizes);
+  static Sensitivity measure(const SolvedInput& input, const AnswerSizes& sizes);
   // A guess for another input of the same shape, which costs no run.
   Sensitivity scaled_to(const AnswerSizes& sizes) const;
 
   // These take more runs, so they wait until an answer is about to be refused.
-  void add_own_error(const ArrayInput& input, const AnswerSizes& sizes);
-  void add_more_nudges(const ArrayInput& input, const AnswerSizes& sizes);
+  void add_own_error(const SolvedInput& input, const AnswerSizes& sizes);
+  void add_more_nudges(const SolvedInput& input, const AnswerSizes& sizes);
 
   double most_terms() const;
 

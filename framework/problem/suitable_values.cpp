@@ -3,9 +3,11 @@
 #include <cmath>
 
 #include "problem/array_check.hpp"
+#include "problem/array_input.hpp"
 #include "problem/child_process.hpp"
 #include "problem/number_types.hpp"
 #include "problem/rerun.hpp"
+#include "problem/wrong_answers.hpp"
 
 namespace histofw {
 namespace {
@@ -100,7 +102,7 @@ bool suits(const detail::ProblemEntry& problem, const Settings& keys, ValueKind 
     if (count_changes(usual, input, &ArrayInput::given) == 0 ||
         (is_infinite && !combines_inputs(usual, input)))
       return false;
-    if (input.plan().has_own_check) ArrayCheck(input, usual).require_reference_to_pass();
+    if (input.plan().has_own_check) require_reference_to_pass(input);
     return holds_for_answer(input, [](double value, auto&&...) { return std::isfinite(value); });
   };
   return value_from_child(seconds_for_small_input, is_suitable).value_or(false);

@@ -28,6 +28,7 @@ struct InputSpec {
   std::map<std::string, std::filesystem::path> data = {};
   // Only in a judge.
   std::shared_ptr<FastReference> fast_reference = {};
+  std::optional<int> device = {};  // for a problem in Python
 
   Parameters parameters() const { return Parameters(values); }
   bool is_generated() const { return !values.contains("file"); }
@@ -75,7 +76,6 @@ struct WorkloadInfo {
   // What bounds Work::bytes on a GPU. Empty where memory is not the bound, on the host either.
   std::optional<Limit> device_limit = {};
   bool counts_float_operations = false;
-  // Empty if its solutions are plugin classes.
   std::vector<SolveParameter> solve_parameters = {};
   // That of its coarsest array of floats, which a case allows unless it names another.
   std::optional<Precision> precision = {};
@@ -84,6 +84,13 @@ struct WorkloadInfo {
   // A .cu file beside the problem, if it names one, and its compiler flags.
   std::string gpu_reference = {};
   std::string gpu_reference_flags = {};
+  // Its arrays are known only when an input is made, so it has no solve_parameters and no
+  // precision.
+  bool is_python = false;
+  std::string suite = {};  // the public one whose format it is in, if any
+
+  // Or else its solutions are plugin classes.
+  bool takes_solve() const { return is_python || !solve_parameters.empty(); }
 };
 
 class Workload : public WorkloadInfo {

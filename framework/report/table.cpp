@@ -251,8 +251,8 @@ std::vector<Table> experiment_tables(std::span<const Record> records) {
 
 Table overview_table(std::span<const Record> records) {
   TableSpec spec;
-  for (const char* name : {"setup", "prepare", "kernel", "finalize", "total", "interval",
-                           "throughput", "limitShare"}) {
+  for (const char* name : {"setup", "prepare", "kernel", launch_phase, "finalize", "total",
+                           "interval", "throughput", "limitShare"}) {
     spec.values.push_back({"", name});
   }
   spec.values.push_back({"limit", "record.limitName"});

@@ -126,7 +126,8 @@ Table overview_that_fits(std::span<const Record> records, std::size_t width) {
   // The lines below the table give each warning with its cases.
   for (const char* least_wanted :
        {"record.warnings", "setup", "record.limitName", "throughput", "gflops", "interval",
-        "finalize", "prepare", "speedup", settles_total ? "kernel" : "total", "limitShare"}) {
+        "finalize", "prepare", "speedup", launch_phase, settles_total ? "kernel" : "total",
+        "limitShare"}) {
     Table shown = table;
     shorten_headings(shown);
     std::vector<TextColumn> columns = text_columns(shown, true);

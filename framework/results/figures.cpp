@@ -132,7 +132,10 @@ constexpr auto all_figures = std::to_array<Figure>({
      }},
     {"accuracy.error", "error / allowed",
      [](const Record& one, const Record*) {
-       return one.accuracy ? Amount(one.accuracy->error) : std::nullopt;
+       return one.accuracy ? Amount(one.accuracy->error) : std::nullopt; }},
+    {launch_phase, "launch ms",
+     [](const Record& one, const Record*) {
+       return one.ms.contains(launch_phase) ? Amount(phase_ms(one, launch_phase)) : std::nullopt;
      }},
 });
 

@@ -20,6 +20,9 @@ inline constexpr int record_format = 1;
 // The time of a solution's solve_prepare, in the records of those that have one.
 inline constexpr const char* once_phase = "solvePrepare";
 
+// The time for which a solution in Python kept the host busy, in its records on a GPU.
+inline constexpr const char* launch_phase = "launch";
+
 enum class Status { ok, wrong, error, crashed, timeout, skipped };
 
 std::string status_name(Status status);

@@ -11,6 +11,7 @@
 #include "support/errors.hpp"
 #include "support/output_file.hpp"
 #include "support/temporary_folder.hpp"
+#include "support/text.hpp"
 
 namespace histofw {
 namespace {
@@ -63,9 +64,10 @@ Settings random_parameters(Random& random, const Plugin& plugin, bool extreme) {
 
 Case case_of_trial(const Case& subject, const Trial& trial, Settings params, Tier tier,
                    const std::filesystem::path& file) {
-  // Three samples are two runs on the input and one on a varied input.
-  Settings measure = {{"samples", std::int64_t{tier == Tier::quick ? 3 : 1}},
-                      {"timeout", tier == Tier::quick ? 120.0 : 600.0}};
+  // Three samples are two runs on the input and one on a varied input. Python compiles in its turn.
+  Settings measure = {
+      {"samples", std::int64_t{tier == Tier::quick ? 3 : 1}},
+      {"timeout", tier == Tier::quick && !is_python_name(subject.plugin->path) ? 120.0 : 600.0}};
   if (const auto precision = precision_of(subject.measure))
     measure["precision"] = precision_name(*precision);
   Settings input = trial.input;
@@ -124,9 +126,10 @@ ConformanceResult check_conformance(const Case& subject, const ConformanceOption
       if (is_failure(record.status)) result.failure = {one, trial.file, record};
       if (record.status != Status::skipped) continue;
       const bool is_large_and_ordinary = options.tier == Tier::large && trial.kind == ordinary_kind;
-      skip(draw > 0                ? other_parameters_kind
-           : is_large_and_ordinary ? "large inputs"
-                                   : trial.kind,
+      skip(record.culprit == Culprit::problem ? "inputs that the problem does not take"
+           : draw > 0                         ? other_parameters_kind
+           : is_large_and_ordinary            ? "large inputs"
+                                              : trial.kind,
            record.message);
     }
   }

@@ -8,6 +8,7 @@
 #include <array>
 #include <list>
 
+#include "compiler/python_source.hpp"
 #include "compiler/shipped.hpp"
 #include "experiment/added_keys.hpp"
 #include "runner/label.hpp"
@@ -24,6 +25,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double load_timeout_seconds = 20;
+constexpr double python_load_timeout_seconds = 120;
 constexpr double unwanted_load_timeout_seconds = 1;
 constexpr std::size_t loaded_at_once = 32;
 
@@ -42,19 +44,16 @@ void place(Plugin& plugin, Placement placement, bool multi_gpu) {
   for (const Key& key : device_keys(multi_gpu)) plugin.keys.push_back(key);
 }
 
-Placement placement_of(const fs::path& source) {
-  return Recipe{source}.is_cuda() ? Placement::gpu : Placement::cpu;
-}
-
 // The source of a shipped problem. The course's have none: they are built with the host.
 fs::path statement_of(const std::string& problem) {
-  return shipped_root() / "plugins" / problem / "problem.cpp";
+  return problem_in(shipped_root() / "plugins" / problem).value_or("");
 }
 
 class Discovery {
  public:
   Discovery(PluginNeeds needs, std::shared_ptr<Compiler> compiler) : needs_(std::move(needs)) {
     catalog_.compiler = std::move(compiler);
+    start_python();
     for (const auto& [name, sources] : shipped_) catalog_.shipped_workloads.push_back(name);
     for (PluginNeeds::Name& name : needs_.names) infer_problem(name);
     std::vector<Problem> problems = shipped_problems();
@@ -64,6 +63,7 @@ class Discovery {
       problems.push_back({compiled_problem({.source = source, .is_problem = true}), false, source});
     describe_problems(problems);
     add_shipped_solutions();
+    for (const auto& workload : catalog_.workloads) add_references(*workload);
     for (const PluginNeeds::Source& source : needs_.sources) add_source(source);
     describe_plugins();
     for (Plugin& plugin : plugins_) {
@@ -85,6 +85,23 @@ class Discovery {
   };
 
   Compiler& compiler() const { return *catalog_.compiler; }
+
+  // Its imports take longer than all the rest, so they go on meanwhile.
+  void start_python() {
+    std::vector<fs::path> sources = needs_.problem_sources;
+    for (const PluginNeeds::Source& source : needs_.sources) sources.push_back(source.path);
+    std::set<std::string> packages;
+    for (const fs::path& source : sources) {
+      if (Recipe{source}.is_python()) packages.merge(PythonTraits(source).packages);
+    }
+    if (packages.empty()) return;
+    preload_python(packages);
+    if (packages.contains("torch")) hardware_.gpus();
+  }
+
+  static fs::path source_of(const Workload& workload) {
+    return workload.is_built_in ? statement_of(workload.name) : workload.source;
+  }
 
   // A name that comes with no problem may be a shipped problem, or a solution of only one.
   void infer_problem(PluginNeeds::Name& name) const {
@@ -116,13 +133,12 @@ class Discovery {
   std::vector<Problem> shipped_problems() const {
     std::vector<Problem> problems;
     for (const std::string& problem : catalog_.shipped_workloads) {
-      const auto names_it = [&](const auto& name) { return same_name(name.workload, problem); };
       const auto is_at_hand = [&] {
         return fs::exists(statement_of(problem))
                    ? compiler().at_hand(statement_of(problem)).has_value()
                    : fs::exists(shipped_problem(problem).library);
       };
-      if (std::ranges::any_of(needs_.names, names_it) || (!needs_.named_only && is_at_hand()))
+      if (is_named(problem) || (!needs_.named_only && is_at_hand()))
         problems.push_back(shipped_problem(problem));
     }
     return problems;
@@ -137,13 +153,14 @@ class Discovery {
   void describe_problems(const std::vector<Problem>& problems) {
     std::list<Subprocess> workers;
     for (const Problem& problem : problems)
-      workers.emplace_back(Subprocess::Role::judge).send(DescribeWorkload{problem.library});
+      workers.emplace_back(problem.library).send(DescribeWorkload{problem.library});
     auto worker = workers.begin();
     for (const Problem& problem : problems) {
       std::string cause;
       try {
-        auto workload = std::make_shared<RemoteWorkload>(
-            Wire::unpack<WorkloadInfo>(worker++->receive({load_timeout_seconds})));
+        auto workload = std::make_shared<RemoteWorkload>(Wire::unpack<WorkloadInfo>(
+            worker++->receive({is_python_library(problem.library) ? python_load_timeout_seconds
+                                                                  : load_timeout_seconds})));
         workload->library = problem.library;
         workload->source = problem.source;
         workload->is_built_in = problem.is_built_in;
@@ -154,7 +171,12 @@ class Discovery {
       } catch (const WorkerLost& lost) {
         cause = cause_of(lost);
       }
-      if (problem.is_built_in) throw UsageError(cannot_use(problem.library, cause));
+      if (problem.is_built_in)
+        throw UsageError(cannot_use(
+            is_python_library(problem.library) ? "the problem" : problem.library, cause));
+      if (is_python_library(problem.library))
+        throw UsageError(
+            fmt::format("cannot use {}: {}", printable(problem.source.string()), cause));
       if (!problem.source.empty()) throw UsageError(cannot_use(problem.source, cause));
       catalog_.warnings.push_back(cannot_use(problem.library, cause));
     }
@@ -193,12 +215,40 @@ class Discovery {
     plugins_.push_back(plugin);
   }
 
+  bool is_named(const std::string& problem) const {
+    return std::ranges::any_of(needs_.names,
+                               [&](const auto& name) { return same_name(name.workload, problem); });
+  }
+
+  void add_references(const Workload& workload) {
+    if (!workload.is_python) return;
+    for (const auto& [name, summary] : {std::pair("reference", "The problem's own function"),
+                                        {"compiled", "The same under torch.compile"}}) {
+      Plugin plugin{.workload = workload.name,
+                    .name = name,
+                    .summary = summary,
+                    .path = source_of(workload),
+                    .is_built_in = true,
+                    .is_solution = true,
+                    .entry = name};
+      place(plugin, placement_of(plugin.path, {}, hardware_), false);
+      plugins_.push_back(plugin);
+    }
+  }
+
   void add_shipped_solutions() {
     std::vector<Recipe> recipes;
     std::vector<std::size_t> places;
     for (const auto& [problem, sources] : shipped_) {
       for (const fs::path& source : sources) {
-        Plugin plugin{problem, source.stem(), "", placement_of(source), {}, source};
+        Plugin plugin{problem,
+                      source.stem(),
+                      "",
+                      is_python_name(source) && !is_named(problem)
+                          ? Placement::gpu
+                          : placement_of(source, {}, hardware_),
+                      {},
+                      source};
         plugin.is_built_in = true;
         plugin.is_solution = fs::exists(statement_of(problem));
         plugin.defect =
@@ -222,13 +272,13 @@ class Discovery {
 
   // A shipped plugin's parameters are known only from its library. It is the next in plugins_.
   bool needs_compiling(Plugin& plugin) {
-    const bool is_named = std::ranges::any_of(needs_.names, [&](const PluginNeeds::Name& name) {
+    const bool is_chosen = std::ranges::any_of(needs_.names, [&](const PluginNeeds::Name& name) {
       return same_name(name.workload, plugin.workload) && name.means(plugin.name);
     });
-    const bool is_loaded = is_named || !needs_.named_only;
+    const bool is_loaded = is_chosen || !needs_.named_only;
     if (const auto ready = is_loaded ? compiler().at_hand(plugin.path) : std::nullopt) {
       libraries_[plugins_.size()] = ready->library;
-    } else if (!is_named) {
+    } else if (!is_chosen) {
       plugin.defect = {Status::error, "not built yet; it will be when a command names it"};
       if (is_loaded) add_parameters_written_in(plugin.path.parent_path(), catalog_.unbuilt_keys);
     } else if (const auto lack =
@@ -240,18 +290,33 @@ class Discovery {
     return false;
   }
 
+  // mine.py and mine.cu keep their endings, when both are there.
+  std::string name_of(const PluginNeeds::Source& source) const {
+    const bool has_twin =
+        std::ranges::any_of(needs_.sources, [&](const PluginNeeds::Source& other) {
+          return other.workload == source.workload && other.path.stem() == source.path.stem() &&
+                 is_python_name(other.path) != is_python_name(source.path);
+        });
+    return has_twin ? source.path.filename() : source.path.stem();
+  }
+
   void add_source(const PluginNeeds::Source& source) {
     const Workload* workload =
         source.workload.empty() ? nullptr : &catalog_.find_workload(source.workload);
     Plugin plugin{.workload = workload ? workload->name : "",
-                  .name = source.path.stem(),
+                  .name = name_of(source),
                   .keys = source.keys,
                   .path = source.path,
                   .source = source.path,
-                  .is_solution = workload != nullptr && !solve_declaration(*workload).empty()};
+                  .is_solution = workload != nullptr && workload->takes_solve()};
     // A solution declares nothing, so it is compiled only when a case needs it.
     if (plugin.is_solution) {
-      place(plugin, placement_of(source.path), false);
+      place(plugin, placement_of(source.path, source_of(*workload), hardware_), false);
+    } else if (is_python_name(source.path)) {
+      throw UsageError(fmt::format(
+          "{} is Python, so name a problem that takes a function, as in --workload transpose{}",
+          printable(source.path.filename().string()),
+          workload ? "; " + workload->name + " takes a class in C++" : ""));
     } else {
       compile_first_variant(plugin, source.first_variants);
     }

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "compiler/python_source.hpp"
 #include "experiment/added_keys.hpp"
 #include "runner/label.hpp"
 #include "runner/machine.hpp"
@@ -42,8 +43,8 @@ void explain(const WorkerLost& lost, const Case& one, Record& record) {
     record.message = "the judge failed: " + lost.message;
   } else if (lost.culprit == Culprit::machine) {
     record.culprit = Culprit::machine;
-  } else if (one.plugin->is_solution && one.plugin->needs_gpu() && lost.phase == Phase::run &&
-             lost.signal == SIGSEGV) {
+  } else if (Recipe{one.plugin->path}.is_cuda() && one.plugin->is_solution &&
+             lost.phase == Phase::run && lost.signal == SIGSEGV) {
     record.message +=
         "\nIn a .cu file the arrays are device memory, which only a kernel may touch.";
   }
@@ -58,7 +59,9 @@ void explain_failure(const Case& one, Record& record) {
             : "",
         record.message);
   }
-  // The loader gives only text.
+  // Python and the loader give only text.
+  if (one.plugin->is_built_in && record.message.find("has no package") != std::string::npos)
+    record.status = Status::skipped;
   const std::size_t end = record.message.find(": cannot open shared object file");
   if (!one.plugin->is_built_in || end == std::string::npos) return;
   record.status = Status::skipped;
@@ -90,7 +93,7 @@ Record Executor::run(const Case& one, const RunOptions& options) {
   if (!end) add_advice_on_sizes(one, resolution.library, since_start.seconds(), record);
   record.machine =
       hardware_.describe(resolution.obstacle ? std::vector<int>() : device_ids(one.params));
-  record.build = describe_build();
+  record.build.merge(describe_build());
   record.environment = variables_in_force(variables_of(one));
   if (resolution.compiled) {
     record.build.insert(resolution.compiled->how.begin(), resolution.compiled->how.end());
@@ -113,9 +116,13 @@ RunCase Executor::request_for(const Case& one, const std::filesystem::path& libr
                   clock_for(one.plugin->placement),
                   options.answer ? options.answer->shared_path() : ""};
   request.variables = variables_of(one);
-  if (!one.workload->solve_parameters.empty()) {
-    const auto [solve, setup, teardown, prepare] = read_label(library).signatures;
-    request.calling = {solve, setup, prepare};
+  if (one.workload->takes_solve() && !is_python_library(library))
+    request.calling = read_label(library).calling;
+  if (one.workload->is_python) {
+    const std::set<std::string> packages = packages_of(one.workload->library);
+    request.input.is_for_gpu = (packages.contains("torch") || packages.contains("cupy")) &&
+                               !hardware_.lack_of({0}) && processes_.shares_gpu;
+    request.input.device = request.devices.empty() ? 0 : request.devices.front();
   }
   // The plain reference is the surer one for `check`, and shows no kernels to a user's profiler.
   const Compiled* reference =
@@ -177,11 +184,13 @@ CaseResult Executor::run_until_believed(const Case& one, RunCase request) {
 void Executor::run_in_worker(const Case& one, const std::filesystem::path& library,
                              const RunOptions& options, Record& record) {
   const bool is_timed = mode_ == Mode::timed;
+  processes_.judge_for(one.workload->library);
   if (is_timed) hardware_.add_limit(one, record);
   resolve(one, hardware_);  // the cache may have been deleted while the limit was measured
   CaseResult result = run_until_believed(one, request_for(one, library, options));
   fields(record) = fields(result.record);
   record.input_ms = result.input.ms;
+  if (!result.python.empty()) record.build["python"] = result.python;
   for (const std::string& note : result.input.notes) note_once(printable(note));
   if (!result.leftovers.empty()) {
     note_once(fmt::format("{} leaves {}, so its next case gets a new process", record.algorithm,
@@ -204,8 +213,8 @@ void Executor::run_in_worker(const Case& one, const std::filesystem::path& libra
 void Executor::add_advice_on_sizes(const Case& one, const std::filesystem::path& library,
                                    double case_seconds, Record& record) {
   constexpr double patience_seconds = 20;
-  if (!one.plugin->is_solution || one.plugin->is_built_in || mode_ == Mode::profile ||
-      !is_failure(record.status) || record.status == Status::timeout ||
+  if (!one.plugin->is_solution || one.plugin->is_built_in || is_python_library(library) ||
+      mode_ == Mode::profile || !is_failure(record.status) || record.status == Status::timeout ||
       record.culprit == Culprit::machine || case_seconds > patience_seconds ||
       wrong_in_any_order_.contains(library))
     return;

@@ -31,6 +31,9 @@ class Executor {
   // Says which cases will come. Their sources are then compiled together.
   void expect(const std::vector<const Case*>& cases);
 
+  // For the cases that follow.
+  void set_mode(Mode mode) { mode_ = mode; }
+
   Hardware& hardware() { return hardware_; }
   std::map<std::string, std::string> checksums_of(const Case& one) {
     return checksums_.of(one, resolve(one, hardware_));

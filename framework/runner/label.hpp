@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 
+#include "judge/signature.hpp"
 #include "problem/workload.hpp"
 
 namespace histofw {
@@ -19,20 +20,15 @@ struct Label {
   std::string layout;    // of a plugin or a problem
   std::string workload;  // the same
   std::string name;      // of a plugin, if it is written as a plain string
-  // Of a solution.
-  Placement placement = Placement::cpu;
-  std::array<std::string, 4> signatures;  // of solve, solve_setup, solve_teardown, solve_prepare
+  Calling calling;       // of a solution
 };
 
 // Throws UsageError if the file cannot be read.
 Label read_label(const std::filesystem::path& library);
 
 // "void solve(...)", for messages. Empty for a problem that takes a class.
-std::string solve_declaration(const WorkloadInfo& workload);
-// The same for solve_prepare. Empty for a problem with no constant input.
-std::string prepare_declaration(const WorkloadInfo& workload);
-// A lenient match takes other types for the numbers, and an input that lacks its const.
-enum class Strictness { exact, lenient };
+std::string wanted_solve(const WorkloadInfo& workload);
+
 // Says what to declare instead, if the problem takes a function and the library's does not fit.
 std::optional<std::string> signature_fault(const std::filesystem::path& library,
                                            const WorkloadInfo& workload, Strictness strictness);

@@ -67,8 +67,9 @@ std::optional<Plugin::Defect> left_out_of_build(const fs::path& marker) {
 std::string first_sentence_of(const fs::path& source) {
   std::ifstream lines(source);
   std::string text;
-  for (std::string line; std::getline(lines, line) && line.starts_with("// ");)
-    text += line.substr(2);
+  for (std::string line;
+       std::getline(lines, line) && (line.starts_with("// ") || line.starts_with("# "));)
+    text += line.substr(line.find(' '));
   return std::string(trimmed(text.substr(0, (text + ' ').find(". "))));
 }
 

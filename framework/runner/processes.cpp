@@ -4,6 +4,7 @@
 #include <fstream>
 
 #include "support/errors.hpp"
+#include "support/text.hpp"
 #include "worker/worker.hpp"
 
 namespace histofw {
@@ -29,7 +30,13 @@ void Processes::launch_workers_with(std::vector<std::string> launcher) {
 Subprocess& Processes::judge() {
   if (judge_ && !judge_->has_ended()) return *judge_;
   end_worker();  // only the judge that it had knows what it has seen
-  return judge_.emplace(Subprocess::Role::judge);
+  return judge_.emplace(Subprocess::Role::judge, std::vector<std::string>(), Variables(),
+                        judges_python_);
+}
+
+void Processes::judge_for(const std::filesystem::path& problem) {
+  judges_python_ = python_start_for(problem);
+  if (judge_ && judge_->is_python() != judges_python_.has_value()) judge_.reset();
 }
 
 void Processes::end_worker() {
@@ -38,7 +45,9 @@ void Processes::end_worker() {
 }
 
 CaseResult Processes::run(RunCase request, const CaseBounds& bounds) {
-  if (request.mode == Mode::profile) return run_in_this_process(request);
+  judge_for(request.input.workload);
+  if (request.mode == Mode::profile && !is_python_library(request.library))
+    return run_in_this_process(request);
   request.shares_gpu = shares_gpu && !request.devices.empty();
   const bool meant_to_share = request.shares_gpu;
   for (;;) {
@@ -55,6 +64,7 @@ CaseResult Processes::run(RunCase request, const CaseBounds& bounds) {
     }
     request.shares_gpu = false;
     request.input.gpu_reference.clear();
+    request.input.is_for_gpu = false;
     judge_.reset();
   }
 }
@@ -66,7 +76,9 @@ CaseResult Processes::run_once(RunCase& request, const CaseBounds& bounds) {
     end_worker();
   request.is_new_worker = !worker_;
   if (!worker_) {
-    worker_.emplace(Subprocess::Role::worker, launcher_, request.variables);
+    std::optional<PythonStart> python = python_start_for(request.library);
+    if (python && request.shares_gpu) python->device = request.devices.front();
+    worker_.emplace(Subprocess::Role::worker, launcher_, request.variables, python);
     memory_kills_ = memory_kills();
   }
   library_ = request.library;

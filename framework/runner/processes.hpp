@@ -28,6 +28,9 @@ class Processes {
   void launch_workers_with(std::vector<std::string> launcher);
   bool has_launcher() const { return !launcher_.empty(); }
 
+  // Makes the judge one that can load this problem.
+  void judge_for(const std::filesystem::path& problem);
+
   // Asks the judge while no solution is running.
   template <class Question>
   typename Question::Reply ask_judge(const Question& question, double timeout_seconds) {
@@ -58,6 +61,7 @@ class Processes {
   std::string await_judge(const CaseBounds& bounds, std::optional<WorkerLost>& stopped);
 
   std::vector<std::string> launcher_;
+  std::optional<PythonStart> judges_python_;
   std::optional<Subprocess> judge_;
   std::optional<Subprocess> worker_;
   std::filesystem::path library_;   // that the worker has loaded

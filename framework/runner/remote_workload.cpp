@@ -15,8 +15,8 @@ UsageError problem_failure(const Workload& workload, const WorkerLost& lost) {
 
 template <class Question>
 typename Question::Reply RemoteWorkload::ask(const Question& question) const {
-  constexpr double timeout_seconds = 20;
-  if (!judge_ || judge_->has_ended()) judge_.emplace(Subprocess::Role::judge);
+  const double timeout_seconds = is_python ? 300 : 20;
+  if (!judge_ || judge_->has_ended()) judge_.emplace(library);
   try {
     return judge_->ask(question, {is_built_in ? 0 : timeout_seconds});
   } catch (const WorkerLost& lost) {
@@ -25,7 +25,9 @@ typename Question::Reply RemoteWorkload::ask(const Question& question) const {
   }
 }
 
+// A problem in Python has nothing to say to these, and asking would start a process.
 void RemoteWorkload::complete(Settings& input, const Settings& given) const {
+  if (is_python) return;
   if (!completed_.contains(given)) {
     Settings values = ask(ExamineInput{library, ExamineInput::Step::complete, {input, {}}, given});
     completed_[given] = std::move(values);
@@ -38,7 +40,7 @@ void RemoteWorkload::complete_from_file(InputSpec& input, const Settings& given)
 }
 
 void RemoteWorkload::check_input(const InputSpec& input) const {
-  ask(ExamineInput{library, ExamineInput::Step::check, input, {}});
+  if (!is_python) ask(ExamineInput{library, ExamineInput::Step::check, input, {}});
 }
 
 std::vector<Trial> RemoteWorkload::conformance_trials(Tier tier, std::uint64_t seed) const {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "compiler/python_source.hpp"
 #include "compiler/shipped.hpp"
 #include "runner/label.hpp"
 #include "support/errors.hpp"
@@ -22,8 +23,19 @@ bool gets_compiled(const Case& one, Hardware& hardware) {
 
 }  // namespace
 
+Placement placement_of(const std::filesystem::path& solution, const std::filesystem::path& problem,
+                       Hardware& hardware) {
+  if (!Recipe{solution}.is_python())
+    return Recipe{solution}.is_cuda() ? Placement::gpu : Placement::cpu;
+  std::string arrays = PythonTraits(solution).arrays;
+  if (arrays.empty() && Recipe{problem}.is_python()) arrays = PythonTraits(problem).arrays;
+  return arrays == "cupy" || (arrays == "torch" && !hardware.lack_of({0})) ? Placement::gpu
+                                                                           : Placement::cpu;
+}
+
 Recipe recipe_of(const Plugin& plugin, const Settings& params, Hardware& hardware) {
   Recipe recipe = plugin.is_built_in ? shipped_recipe(plugin.path) : Recipe{plugin.source};
+  recipe.entry = plugin.entry;
   for (const Key& key : plugin.keys) {
     const auto value = params.find(key.name());
     if (value == params.end() || !key.is_compiled()) continue;
@@ -50,7 +62,7 @@ Plugin::Defect defect_of(const CompileFault& fault, const Workload* workload) {
   if (fault.kind != Kind::no_solve) {
     return {fault.kind == Kind::error ? Status::error : Status::skipped, fault.message};
   }
-  const std::string wanted = workload ? solve_declaration(*workload) : "";
+  const std::string wanted = workload ? wanted_solve(*workload) : "";
   return {Status::error,
           wanted.empty()
               ? "the source has neither HISTOFW_PLUGIN nor a function solve"
@@ -62,7 +74,7 @@ std::optional<Plugin::Defect> defect_of(const Compiled& compiled, const Workload
   const auto is_solve = [](const KernelUsage& kernel) {
     return kernel.name == "solve" || kernel.name.starts_with("solve(");
   };
-  if (!solve_declaration(workload).empty() && std::ranges::any_of(compiled.kernels, is_solve)) {
+  if (workload.takes_solve() && std::ranges::any_of(compiled.kernels, is_solve)) {
     return Plugin::Defect{Status::error,
                           "solve must be a host function that launches kernels, so not __global__"};
   }

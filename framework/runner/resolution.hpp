@@ -25,6 +25,11 @@ void compile_ahead(const std::vector<const Case*>& cases, Hardware& hardware);
 // Throws UsageError if its source is missing or faulty.
 const Compiled* gpu_reference_for(const Case& one, Hardware& hardware);
 
+// Where a plain function runs. PyTorch takes a GPU if there is one. `problem` is its source, and
+// decides for a Python file that names no package; it may be empty.
+Placement placement_of(const std::filesystem::path& solution, const std::filesystem::path& problem,
+                       Hardware& hardware);
+
 // `params` may hold more than macros and compiler flags.
 Recipe recipe_of(const Plugin& plugin, const Settings& params, Hardware& hardware);
 // `workload` is null if it is unknown.

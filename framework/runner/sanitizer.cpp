@@ -38,7 +38,9 @@ std::vector<std::string> launcher_of(const std::string& program, std::string_vie
                                     "--report-api-errors",
                                     "no",
                                     "--print-limit",
-                                    "20"};
+                                    "20",
+                                    "--target-processes",
+                                    "application-only"};
   // Or a write past one buffer could land in the next, which is no error to the tool.
   if (tool == "memcheck") words.insert(words.end(), {"--padding", "4096"});
   words.insert(words.begin(), {"env", "HISTOFW_BARE_MEMORY=1"});

@@ -33,6 +33,19 @@ std::vector<std::string> arguments_for(Subprocess::Role role, std::vector<std::s
   return words;
 }
 
+std::string role_name(Subprocess::Role role) {
+  return role == Subprocess::Role::judge ? "judge" : "worker";
+}
+
+std::vector<std::string> python_arguments(Subprocess::Role role, std::vector<std::string> words,
+                                          const Variables& variables, const PythonStart& python) {
+  words.insert(words.begin(), keep_flag);
+  words.emplace_back("env");
+  for (const auto& more : {variables, python_command(role_name(role), python)})
+    words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
 std::string reply_in(Response response) {
   if (response.kind == Response::Kind::bad_usage) throw UsageError(response.content);
   if (response.kind == Response::Kind::no_memory) throw NotEnoughMemory(response.content);
@@ -48,19 +61,26 @@ WorkerLost lost_in(Phase phase, Status status, const std::string& cause, int sig
 }  // namespace
 
 Subprocess::Subprocess(Role role, const std::vector<std::string>& launcher,
-                       const Variables& variables)
-    : Subprocess(role, launcher, variables, socket_pair()) {}
+                       const Variables& variables, const std::optional<PythonStart>& python)
+    : Subprocess(role, launcher, variables, python, socket_pair()) {}
 
 Subprocess::Subprocess(Role role, const std::vector<std::string>& launcher,
-                       const Variables& variables, std::pair<File, File> sockets)
+                       const Variables& variables, const std::optional<PythonStart>& python,
+                       std::pair<File, File> sockets)
     : channel_(std::move(sockets.first)),
       phase_page_(memfd_create("phase", MFD_CLOEXEC | MFD_ALLOW_SEALING), "a process's phase"),
-      has_launcher_(!launcher.empty()) {
+      has_launcher_(!launcher.empty()),
+      is_python_(python.has_value()) {
   phase_page_.write(std::string(sizeof(Phase), '\0'));
   fcntl(phase_page_.descriptor(), F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW);
-  process_ = std::make_unique<KeptProcess>(
-      arguments_for(role, launcher, variables),
-      std::vector{sockets.second.descriptor(), phase_page_.descriptor()}, subprocess_output_kept);
+  const std::vector inherited{sockets.second.descriptor(), phase_page_.descriptor()};
+  // A fork has read its variables already, and lies outside any sandbox.
+  process_ = python && launcher.empty() && variables.empty()
+                 ? fork_python(role_name(role), *python, inherited, subprocess_output_kept)
+                 : std::make_unique<KeptProcess>(
+                       python ? python_arguments(role, launcher, variables, *python)
+                              : arguments_for(role, launcher, variables),
+                       inherited, subprocess_output_kept);
 }
 
 Subprocess::~Subprocess() {
@@ -122,6 +142,7 @@ WorkerLost Subprocess::cause_of_silence() {
       phase(), Status::crashed,
       fmt::format("signal {} ({}){}", signal, strsignal(signal),
                   signal == SIGKILL ? ", sent by hand or because memory ran out"
+                  : is_python_      ? ""
                                     : "; --profile runs the case in one process, for a debugger"),
       signal);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "judge/messages.hpp"
+#include "runner/python_processes.hpp"
 #include "support/kept_process.hpp"
 #include "support/phase_page.hpp"
 #include "worker/wire.hpp"
@@ -33,7 +34,11 @@ class Subprocess {
 
   // `launcher` is a command to start it with, such as a sandbox.
   explicit Subprocess(Role role, const std::vector<std::string>& launcher = {},
-                      const Variables& variables = {});
+                      const Variables& variables = {},
+                      const std::optional<PythonStart>& python = {});
+  // A judge that can load this problem.
+  explicit Subprocess(const std::filesystem::path& problem)
+      : Subprocess(Role::judge, {}, {}, python_start_for(problem)) {}
   Subprocess(const Subprocess&) = delete;
   Subprocess& operator=(const Subprocess&) = delete;
   // Leaves no process behind, nor any that a solution started.
@@ -68,6 +73,7 @@ class Subprocess {
 
   Phase phase() const;
   const File& socket() const { return channel_.socket(); }
+  bool is_python() const { return is_python_; }
   pid_t keeper() const { return process_->keeper(); }
   // An idle one may have been killed, as when memory ran out.
   bool has_ended() const { return process_->has_ended(); }
@@ -79,13 +85,14 @@ class Subprocess {
 
  private:
   Subprocess(Role role, const std::vector<std::string>& launcher, const Variables& variables,
-             std::pair<File, File> sockets);
+             const std::optional<PythonStart>& python, std::pair<File, File> sockets);
 
   Channel channel_;
   bool has_closed_socket_ = false;
   File phase_page_;
   std::unique_ptr<KeptProcess> process_;
   bool has_launcher_;
+  bool is_python_;
   std::uint64_t most_bytes_ = 0;
 };
 

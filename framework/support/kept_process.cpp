@@ -77,6 +77,17 @@ double WakingTime::seconds() {
 KeptProcess::KeptProcess(std::vector<std::string> arguments, const std::vector<int>& inherited,
                          std::size_t output_kept)
     : output_kept_(output_kept) {
+  start([&](const std::vector<int>& all) { keeper_ = spawn_histofw(std::move(arguments), all); },
+        inherited);
+}
+
+KeptProcess::KeptProcess(const Fork& fork, const std::vector<int>& inherited,
+                         std::size_t output_kept)
+    : output_kept_(output_kept) {
+  start(fork, inherited);
+}
+
+void KeptProcess::start(const Fork& fork, const std::vector<int>& inherited) {
   {
     std::array<int, 2> pipe = {-1, -1};
     const bool has_pipe = pipe2(pipe.data(), O_CLOEXEC) == 0;
@@ -88,9 +99,10 @@ KeptProcess::KeptProcess(std::vector<std::string> arguments, const std::vector<i
     std::vector descriptors{their_output.descriptor(), their_output.descriptor(),
                             theirs.descriptor()};
     descriptors.insert(descriptors.end(), inherited.begin(), inherited.end());
-    keeper_ = spawn_histofw(std::move(arguments), descriptors);
+    fork(descriptors);
   }
-  if (!receive_number(*lifeline_, id_)) throw UsageError("cannot start another process");
+  if ((keeper_ == 0 && !receive_number(*lifeline_, keeper_)) || !receive_number(*lifeline_, id_))
+    throw UsageError("cannot start another process");
 }
 
 KeptProcess::~KeptProcess() {

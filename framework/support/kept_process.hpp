@@ -4,6 +4,7 @@
 #include <sys/types.h>
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <utility>
@@ -33,6 +34,10 @@ class KeptProcess {
   // Throws UsageError if it does not start. Keeps `output_kept` bytes of what it prints.
   KeptProcess(std::vector<std::string> arguments, const std::vector<int>& inherited,
               std::size_t output_kept);
+  // `fork` has another process start it, with these as its descriptors from 1 on. Its keeper first
+  // sends its own id.
+  using Fork = std::function<void(const std::vector<int>& descriptors)>;
+  KeptProcess(const Fork& fork, const std::vector<int>& inherited, std::size_t output_kept);
   KeptProcess(const KeptProcess&) = delete;
   KeptProcess& operator=(const KeptProcess&) = delete;
   // Returns when the process and all that it started are gone.
@@ -50,6 +55,7 @@ class KeptProcess {
 
  private:
   int output_descriptor() const { return output_pipe_ ? output_pipe_->descriptor() : -1; }
+  void start(const Fork& fork, const std::vector<int>& inherited);
   void collect_output();
   void collect_status();
 

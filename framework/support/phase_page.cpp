@@ -12,23 +12,15 @@ volatile Phase* phase_page = nullptr;
 }  // namespace
 
 const char* phase_name(Phase phase) {
-  constexpr std::array names{"start-up",
-                             "loading",
-                             "its setup",
-                             "starting CUDA",
-                             "measuring a limit",
-                             "making the input",
-                             "the reference",
-                             "measuring the allowance",
-                             "the check",
-                             "the problem's check",
-                             "waiting",
-                             "initialize",
-                             "solve_prepare",
-                             "prepare",
-                             "run",
-                             "finalize",
-                             "release",
+  constexpr std::array names{"start-up",          "loading",
+                             "its setup",         "starting CUDA",
+                             "measuring a limit", "making the input",
+                             "the reference",     "measuring the allowance",
+                             "the check",         "the problem's check",
+                             "waiting",           "initialize",
+                             "solve_prepare",     "prepare",
+                             "the first call",    "run",
+                             "finalize",          "release",
                              "the destructor"};
   // A solution can write anything to the page.
   const auto index = static_cast<std::size_t>(phase);

@@ -22,6 +22,7 @@ enum class Phase : std::uint8_t {
   initialize,
   solve_prepare,
   prepare,
+  first_call,
   run,
   finalize,
   release,

@@ -196,8 +196,17 @@ std::string demangled(const std::string& symbol) { return boost::core::demangle(
 
 bool is_source_name(const std::string& name) {
   const std::string ending = lower_cased(name.substr(std::min(name.rfind('.'), name.size())));
-  return ending == ".cu" || ending == ".cpp" || ending == ".cc" || ending == ".cxx";
+  return ending == ".cu" || ending == ".cpp" || ending == ".cc" || ending == ".cxx" ||
+         is_python_name(name);
 }
+
+bool is_python_name(const std::string& name) { return lower_cased(name).ends_with(".py"); }
+
+bool is_problem_name(const std::string& name) {
+  return is_source_name(name) || name.substr(name.rfind('/') + 1) == task_file_name;
+}
+
+bool is_python_library(const std::string& name) { return name.ends_with(python_library_ending); }
 
 std::string format_bytes(std::uint64_t bytes) {
   constexpr std::array units{"KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};

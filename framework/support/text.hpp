@@ -37,8 +37,15 @@ std::string shell_words(const std::vector<std::string>& words);
 
 // A type or a function, as C++ writes it.
 std::string demangled(const std::string& symbol);
-// Whether it ends as a C++ or CUDA source file does.
+// Whether it ends as a C++, CUDA or Python source file does.
 bool is_source_name(const std::string& name);
+bool is_python_name(const std::string& name);
+// Whether it is a source, or the file that states a problem of GPU MODE.
+inline constexpr const char* task_file_name = "task.yml";
+bool is_problem_name(const std::string& name);
+// A Python file's manifest stands where a compiled source has its library.
+inline constexpr const char* python_library_ending = ".manifest";
+bool is_python_library(const std::string& name);
 
 // The candidate that `name` is a likely misspelling of.
 std::optional<std::string> near_name(std::string_view name,

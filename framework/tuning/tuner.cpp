@@ -54,7 +54,9 @@ Case case_for(const SearchTrial& trial, Case one) {
     one.measure[key] = std::min(std::get<double>(one.measure[key]), seconds);
   };
   shorten("timeBudget", trial.sampling_seconds);
-  if (trial.give_up_seconds) shorten("timeout", *trial.give_up_seconds);
+  // Python compiles during its case.
+  const double compiling_seconds = is_python_name(one.plugin->path) ? 180 : 0;
+  if (trial.give_up_seconds) shorten("timeout", *trial.give_up_seconds + compiling_seconds);
   if (trial.stage != SearchStage::finals) {
     one.measure["samples"] = std::int64_t{0};
     one.measure["energy"] = one.measure["counters"] = false;

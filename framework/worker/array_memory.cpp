@@ -4,35 +4,29 @@
 #include <new>
 #include <string>
 
-#include "support/checksum.hpp"
+#include "problem/array_place.hpp"
 #include "support/parallel.hpp"
 
 namespace histofw {
 namespace {
 
-constexpr std::size_t copied_at_once = 4 << 20;
-
-void copy_on_all_cores(std::uint8_t* target, const std::uint8_t* source, std::size_t count) {
-  for_each_piece(count, copied_at_once, [&](std::uint64_t begin, std::uint64_t end) {
-    std::memcpy(target + begin, source + begin, end - begin);
-  });
-}
+constexpr std::size_t filled_at_once = 4 << 20;
 
 class HostMemory : public ArrayMemory {
  public:
   void write(std::size_t start, std::span<const std::uint8_t> bytes) override {
-    copy_on_all_cores(address() + start, bytes.data(), bytes.size());
+    host_arrays().copy(address() + start, bytes.data(), bytes.size());
   }
   void read(std::size_t start, std::span<std::uint8_t> bytes) const override {
-    copy_on_all_cores(bytes.data(), address() + start, bytes.size());
+    host_arrays().copy(bytes.data(), address() + start, bytes.size());
   }
   void fill(std::size_t start, std::size_t count, std::uint8_t pattern) override {
-    for_each_piece(count, copied_at_once, [&](std::uint64_t begin, std::uint64_t end) {
+    for_each_piece(count, filled_at_once, [&](std::uint64_t begin, std::uint64_t end) {
       std::memset(address() + start + begin, pattern, end - begin);
     });
   }
   std::uint64_t checksum(std::size_t start, std::size_t count) const override {
-    return std::stoull(checksum_of_memory({{address() + start, count}}), nullptr, 16);
+    return host_arrays().checksum({address() + start, count});
   }
 };
 

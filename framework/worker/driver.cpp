@@ -1,6 +1,8 @@
 #include "worker/driver.hpp"
 
 #include "worker/plugin_library.hpp"
+#include "worker/python_adapter.hpp"
+#include "worker/python_driver.hpp"
 #include "worker/solve_driver.hpp"
 
 namespace histofw {
@@ -60,6 +62,11 @@ class PluginDriver final : public HostDriver {
 
 MakeDriver load_solution(const std::filesystem::path& library, const Calling& calling) {
   watch_forks();
+  if (python_adapter().run) {
+    return [library](const MappedInput& input, bool on_gpu) {
+      return std::make_unique<PythonDriver>(library, input, on_gpu);
+    };
+  }
   if (const auto* solution = static_cast<const detail::SolutionEntry*>(
           call_entry_point(library, "histofw_solution"))) {
     const auto* once = static_cast<const detail::PrepareEntry*>(

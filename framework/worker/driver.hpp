@@ -28,8 +28,12 @@ class HostDriver {
   virtual detail::Outcome release(Context&) { return {}; }
 
   // The worker's own, untimed steps.
+  virtual void begin_step(const Step& /*step*/) {}
   virtual void before_prepare() {}
   virtual void after_finalize() {}
+  virtual bool is_python() const { return false; }
+  // Of the last run.
+  virtual std::vector<ReturnedArray> returned() const { return {}; }
   // Gives what puts back the inputs that a run overwrites.
   virtual std::function<void()> keep_inputs() {
     return [] {};
@@ -41,7 +45,7 @@ class HostDriver {
 using MakeDriver =
     std::function<std::unique_ptr<HostDriver>(const MappedInput& input, bool on_gpu)>;
 
-// For the plugin or the `solve` in a library.
+// For the plugin or the `solve` in a library, or for the Python file that a manifest names.
 MakeDriver load_solution(const std::filesystem::path& library, const Calling& calling);
 
 }  // namespace histofw

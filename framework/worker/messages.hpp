@@ -15,8 +15,15 @@
 
 #include "results/record.hpp"
 #include "support/host_buffer.hpp"
+#include "worker/gpu/arrays.hpp"
 #include "worker/gpu/gpu.hpp"
 #include "worker/protocol.hpp"
+
+namespace histofw::detail {
+inline auto fields(ArrayDeclaration& it) {
+  return std::tie(it.name, it.role, it.extents, it.element_size, it.fields);
+}
+}  // namespace histofw::detail
 
 namespace histofw {
 
@@ -82,9 +89,14 @@ struct ArrayLayout {
   std::vector<Argument> arguments;
   bool is_on_device = false;
   std::vector<std::size_t> constants = {};  // slots that are filled once, before Initialize
+  // For a solution in Python. The second is empty unless the problem is in Python too.
+  std::vector<detail::ArrayDeclaration> declarations = {};
+  std::string python_call = {};
 
   bool is_constant(std::size_t slot) const { return std::ranges::count(constants, slot) > 0; }
-  auto fields() { return std::tie(slots, arguments, is_on_device, constants); }
+  auto fields() {
+    return std::tie(slots, arguments, is_on_device, constants, declarations, python_call);
+  }
 };
 
 // All that a worker learns of one input: where its arrays are, and their sizes.
@@ -122,9 +134,16 @@ struct Calling {
   std::string solve;
   std::string setup;
   std::string prepare;
+  std::string teardown;
+  bool is_gpu = false;
   std::vector<std::size_t> sources = {};  // whose value each argument gets, if not its own
 
-  auto fields() { return std::tie(solve, setup, prepare, sources); }
+  auto fields() { return std::tie(solve, setup, prepare, teardown, is_gpu, sources); }
+};
+
+// For a worker in Python. Its /proc/self/mem comes with the reply, if it can open that.
+struct GreetPython {
+  using Reply = std::string;  // the versions of Python and its packages
 };
 
 // From here on, the worker cannot be believed.
@@ -148,6 +167,9 @@ struct CaseEnded {
 
 // Checking this much between two runs pushes the worker's code out of the CPU's caches.
 inline constexpr std::uint64_t cache_evicting_bytes = 4 << 20;
+
+// The most that a call of Python takes if it only launches a few kernels.
+inline constexpr double python_launching_ms = 0.3;
 
 struct RunTime {
   double wall_ms = 0;
@@ -173,12 +195,27 @@ struct PhaseTimes {
   int core = -1;  // on which the worker waits for the next request
 };
 
+// Where an array lies that a Python solution has returned.
+struct ReturnedArray {
+  enum class Place : std::uint8_t {
+    shared,  // in the Handout's region
+    copied,  // the same, since the worker has copied it there
+    host,    // at an address of the worker's
+    device,  // in the allocation of `ticket`
+  };
+  Place place = Place::shared;
+  std::size_t slot = 0;
+  std::uint64_t offset = 0;
+  GpuTicket ticket = {};
+};
+
 struct StepDone {
   PhaseTimes times;
   std::vector<std::pair<std::string, SectionTotal>> sections;
   std::optional<CaseEnded> ended;
 
-  auto fields() { return std::tie(times, sections, ended); }
+  std::vector<ReturnedArray> returned = {};
+  auto fields() { return std::tie(times, sections, ended, returned); }
 };
 
 // Makes a solution's object for one of the shared inputs. Before LoadSolution, it is an object that
@@ -200,6 +237,10 @@ struct Step {
   bool releases = false;
   bool reads_mhz = false;
   bool is_clocked = false;  // the judge's clock is running, so do nothing that can be left out
+  // These three are for Python.
+  bool readies = false;        // does ahead what a clocked step must leave out
+  bool is_first_call = false;  // which may compile and tune, so no profiler should see it
+  bool copies_answer = false;  // into the shared region, since the judge cannot reach it elsewhere
 };
 
 struct EnergyReading {
@@ -225,8 +266,9 @@ struct EndCase {
   bool is_lenient = false;
 };
 
-using WorkerRequest = std::variant<DescribePlugin, ShareInputs, BeginCase, LoadSolution, Initialize,
-                                   Step, MeasureEnergy, EndSession, EndCase>;
+using WorkerRequest =
+    std::variant<DescribePlugin, ShareInputs, BeginCase, GreetPython, LoadSolution, Initialize,
+                 Step, MeasureEnergy, EndSession, EndCase>;
 
 inline auto fields(Parameter& it) {
   return std::tie(it.name, it.help, it.default_value, it.minimum, it.maximum, it.choices);

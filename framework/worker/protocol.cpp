@@ -110,8 +110,8 @@ void Channel::send(const std::string& request, const std::vector<int>& descripto
 }
 
 bool Channel::receive() {
-  std::vector<File> unwanted;
-  return receive_piece(socket_.descriptor(), received_, unwanted);
+  if (descriptors_.size() > most_descriptors) descriptors_.clear();
+  return receive_piece(socket_.descriptor(), received_, descriptors_);
 }
 
 std::optional<Response> Channel::take_response() {
@@ -126,7 +126,6 @@ std::optional<Response> Channel::take_response() {
 }
 
 void settle_in_subprocess() {
-  continue_below_keeper();
   // Slurm ends a job by sending this to all its processes. Dying first would look like a crash.
   std::signal(SIGTERM, SIG_IGN);
   // A dump would be as large as the input; --profile is there for a debugger.
@@ -145,9 +144,12 @@ void answer_requests(int socket, const Answerer& answer) {
     const std::optional<Header> header = header_in(received);
     std::optional<std::string> request = take_message(received);
     if (!request) continue;
-    const Response response =
-        response_of([&] { return answer(std::move(*request), std::exchange(descriptors, {})); });
-    send_message(socket, header->serial, Wire::pack(response), {});
+    const Response response = response_of([&] { return answer(std::move(*request), descriptors); });
+    std::vector<int> numbers;
+    numbers.reserve(descriptors.size());
+    for (const File& file : descriptors) numbers.push_back(file.descriptor());
+    send_message(socket, header->serial, Wire::pack(response), numbers);
+    descriptors.clear();
   }
 }
 

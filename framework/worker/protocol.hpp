@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "support/file.hpp"
@@ -49,17 +50,23 @@ class Channel {
   // Empty until all of it has arrived. Throws Garbled.
   std::optional<Response> take_response();
 
+  // Those that came with the responses so far.
+  std::vector<File> take_descriptors() { return std::exchange(descriptors_, {}); }
+
  private:
   File socket_;
   std::uint64_t serial_ = 0;  // a response repeats its request's
   std::string received_;
+  std::vector<File> descriptors_;
 };
 
-// Readies a process that was started as a judge or a worker.
+// Readies a judge or a worker, once it runs below its keeper.
 void settle_in_subprocess();
 
-// Gets a packed request and the descriptors that came with it, and gives the packed reply.
-using Answerer = std::function<std::string(std::string request, std::vector<File> descriptors)>;
+// Gets a packed request and the descriptors that came with it, and gives the packed reply. The
+// descriptors that it leaves there go back with that.
+using Answerer = std::function<std::string(std::string request, std::vector<File>& descriptors)>;
+
 // Returns when the other side closes the socket. An exception becomes a response.
 void answer_requests(int socket, const Answerer& answer);
 

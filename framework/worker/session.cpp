@@ -31,7 +31,11 @@ Session::Session(std::unique_ptr<HostDriver> driver, std::uint64_t bytes, HostCo
       method_(method),
       // With the driver out of the CPU's caches, launches take up to three times as long. For a
       // smaller input, so much time could hide real work on the host.
-      launching_ms_(bytes >= cache_evicting_bytes ? 0.06 : 0.02) {}
+      launching_ms_(bytes >= cache_evicting_bytes ? 0.06 : 0.02) {
+  if (!driver_->is_python()) return;
+  launching_ms_ = python_launching_ms;
+  if (context.timer()) context.timer()->expect_slow_launches();
+}
 
 Session::~Session() {
   announce_phase(Phase::destructor);
@@ -59,6 +63,7 @@ StepDone Session::initialize(const Settings& params) {
 StepDone Session::perform(const Step& step) {
   return report([&] {
     PhaseTimes& times = done_.times;
+    driver_->begin_step(step);
     if (step.prepares_once && driver_->prepares_once()) {
       times.once_ms =
           std::max(time_phase(Phase::solve_prepare, [&] { return driver_->prepare_once(); }), 1e-6);
@@ -68,7 +73,12 @@ StepDone Session::perform(const Step& step) {
       times.prepare_ms = time_phase(Phase::prepare, [&] { return driver_->prepare(context_); });
     }
     if (step.runs) {
-      times.run = time_run(step.is_clocked);
+      if (step.is_first_call) {
+        times.run.wall_ms = time_phase(Phase::first_call, [&] { return driver_->run(context_); });
+      } else {
+        times.run = time_run(step.is_clocked);
+      }
+      done_.returned = driver_->returned();
       // Within microseconds of the work, since the GPU's clock soon recovers.
       if (step.reads_mhz) times.mhz = context_.timer()->measure_mhz();
       times.finalize_ms = time_phase(Phase::finalize, [&] { return driver_->finalize(context_); });

@@ -1,5 +1,6 @@
 #include "worker/worker.hpp"
 
+#include <fcntl.h>
 #include <linux/capability.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -15,6 +16,7 @@
 #include "support/system.hpp"
 #include "worker/leftovers.hpp"
 #include "worker/plugin_library.hpp"
+#include "worker/python_adapter.hpp"
 #include "worker/session.hpp"
 #include "worker/wire.hpp"
 
@@ -25,11 +27,13 @@ class Worker {
  public:
   explicit Worker(int threads) : threads_(threads) {}
 
-  std::string answer(std::string request, std::vector<File> descriptors) {
+  std::string answer(std::string request, std::vector<File>& descriptors) {
     waiting_.reset();
-    descriptors_ = std::move(descriptors);
-    return std::visit([&](const auto& one) { return Wire::pack(serve(one)); },
-                      Wire::unpack<WorkerRequest>(std::move(request)));
+    descriptors_ = std::exchange(descriptors, {});
+    std::string reply = std::visit([&](const auto& one) { return Wire::pack(serve(one)); },
+                                   Wire::unpack<WorkerRequest>(std::move(request)));
+    descriptors = std::exchange(descriptors_, {});
+    return reply;
   }
 
  private:
@@ -53,10 +57,18 @@ class Worker {
   }
 
   std::uint64_t serve(const BeginCase& request) {
-    context_.emplace(request.devices, threads_);
+    // PyTorch keeps memory for each stream that it has seen.
+    if (!python_adapter().run || !context_ || request.devices != devices_)
+      context_.emplace(request.devices, threads_);
     method_ = {request.flushes_cache, request.is_gated};
     devices_ = request.devices;
     return free_device_bytes();
+  }
+
+  std::string serve(const GreetPython&) {
+    if (const int memory = open("/proc/self/mem", O_RDONLY | O_CLOEXEC); memory >= 0)
+      descriptors_.emplace_back(memory, "the worker's memory");
+    return ask_python("versions").get<std::string>();
   }
 
   std::uint64_t serve(const LoadSolution& request) {
@@ -91,7 +103,10 @@ class Worker {
     return {};
   }
 
-  std::string serve(const EndCase& request) { return leftovers_.end_case(request.is_lenient); }
+  // Python always leaves threads and memory, so only checks share its process.
+  std::string serve(const EndCase& request) {
+    return python_adapter().run ? "" : leftovers_.end_case(request.is_lenient);
+  }
 
   // The judge does its work between runs on the same core. So a small input is in that core's
   // cache, as a program's own data would be, and neither process waits for a core to wake up.
@@ -128,8 +143,8 @@ void give_up_tracing() {
 void serve_as_worker(int socket) {
   Worker worker(settle_on_cores());
   usable_cores();  // it counts once, which must not be while this thread is pinned
-  answer_requests(socket, [&](std::string request, std::vector<File> descriptors) {
-    return worker.answer(std::move(request), std::move(descriptors));
+  answer_requests(socket, [&](std::string request, std::vector<File>& descriptors) {
+    return worker.answer(std::move(request), descriptors);
   });
 }
 
@@ -140,6 +155,11 @@ int worker_main(const Variables& variables) {
     execl(main_program().c_str(), main_program().c_str(), worker_flag, nullptr);
     return exit_own_fault;
   }
+  continue_below_keeper();
+  return work_below_keeper();
+}
+
+int work_below_keeper() {
   settle_in_subprocess();
   // So that Leftovers also sees the children of a solution's children.
   prctl(PR_SET_CHILD_SUBREAPER, 1);

@@ -9,5 +9,7 @@ namespace histofw {
 void serve_as_worker(int socket);
 
 int worker_main(const Variables& variables);
+// For a process that has its variables and its keeper already.
+int work_below_keeper();
 
 }  // namespace histofw

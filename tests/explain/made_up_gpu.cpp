@@ -6,7 +6,9 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "support/errors.hpp"
 #include "support/stopwatch.hpp"
+#include "worker/gpu/arrays.hpp"
 #include "worker/gpu/gpu.hpp"
 
 namespace histofw {
@@ -101,6 +103,8 @@ GpuRuntime& gpu_runtime() {
   static MadeUpRuntime runtime;
   return runtime;
 }
+
+const GpuArrays& gpu_arrays() { throw GpuUnavailable("a made-up card runs no kernels"); }
 
 std::uint64_t begin_profiler_range(const std::string&) { return 0; }
 void end_profiler_range(std::uint64_t) {}

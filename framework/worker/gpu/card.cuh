@@ -61,6 +61,7 @@ void read_all(const Card& card, const uint4* data, std::size_t count, cudaStream
               int waves = 1);
 
 std::unique_ptr<GpuTimer> make_timer(const std::vector<int>& devices);
+std::uint64_t checksum_on_device(const std::uint8_t* bytes, std::size_t count);
 std::unique_ptr<ArrayMemory> allocate(std::size_t bytes);
 std::unique_ptr<ArrayMemory> allocate_shared(int device, std::size_t bytes);
 std::unique_ptr<ArrayMemory> attach(int device, const MemoryHandle& handle);

@@ -53,6 +53,8 @@ class GpuTimer {
   // and not the host's for queueing. The gate opens by itself after a short wait.
   virtual void start(bool gated) = 0;
   virtual void stop() = 0;
+  // Lets the gate wait longer, as Python needs.
+  virtual void expect_slow_launches() {}
   // Needs synchronize() first.
   virtual GpuTimes times() const = 0;
 

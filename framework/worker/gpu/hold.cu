@@ -45,7 +45,9 @@ class CudaHold final : public GpuHold {
     check_cuda(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
     // Loading a kernel on its first use would wait for the hold to end.
     flush_cache();
-    allocate(256)->checksum(0, 256);
+    const auto memory = allocate(512);
+    memory->checksum(0, 256);
+    memory->write(256, {memory->address(), 256});
   }
   CudaHold(const CudaHold&) = delete;
   CudaHold& operator=(const CudaHold&) = delete;

@@ -35,15 +35,7 @@ class DeviceMemory : public ArrayMemory {
     finish(cudaMemset(address() + start, pattern, count));
   }
   std::uint64_t checksum(std::size_t start, std::size_t count) const override {
-    constexpr unsigned block_size = 256;
-    const auto blocks =
-        static_cast<unsigned>(std::min<std::size_t>(count / 8 / block_size + 1, 2048));
-    unsigned long long total = 0;
-    check_cuda(cudaMemcpyToSymbol(checksum_total, &total, sizeof total));
-    checksum_kernel<<<blocks, block_size>>>(address() + start, count);
-    check_cuda(cudaGetLastError());
-    check_cuda(cudaMemcpyFromSymbol(&total, checksum_total, sizeof total));
-    return total;
+    return checksum_on_device(address() + start, count);
   }
 
  private:
@@ -126,6 +118,18 @@ class SharedMemory final : public DeviceMemory {
 };
 
 }  // namespace
+
+std::uint64_t checksum_on_device(const std::uint8_t* bytes, std::size_t count) {
+  constexpr unsigned block_size = 256;
+  const auto blocks =
+      static_cast<unsigned>(std::min<std::size_t>(count / 8 / block_size + 1, 2048));
+  unsigned long long total = 0;
+  check_cuda(cudaMemcpyToSymbol(checksum_total, &total, sizeof total));
+  checksum_kernel<<<blocks, block_size>>>(bytes, count);
+  check_cuda(cudaGetLastError());
+  check_cuda(cudaMemcpyFromSymbol(&total, checksum_total, sizeof total));
+  return total;
+}
 
 std::unique_ptr<ArrayMemory> allocate(std::size_t bytes) {
   return std::make_unique<OwnMemory>(bytes);

@@ -10,9 +10,10 @@ namespace {
 
 // Long enough to queue a few dozen launches.
 constexpr std::uint64_t gate_patience_ns = 200'000;
+constexpr std::uint64_t slow_gate_patience_ns = 600'000;
 
-__global__ void gate_kernel(Signals* signals) {
-  const std::uint64_t deadline = nanoseconds() + gate_patience_ns;
+__global__ void gate_kernel(Signals* signals, std::uint64_t patience_ns) {
+  const std::uint64_t deadline = nanoseconds() + patience_ns;
   while (signals->gate_open == 0) {
     if (nanoseconds() < deadline) continue;
     signals->gate_expired = 1;
@@ -106,13 +107,15 @@ class CudaTimer final : public GpuTimer {
     synchronize();
   }
 
+  void expect_slow_launches() override { patience_ns_ = slow_gate_patience_ns; }
+
   void start(bool gated) override {
     if (gated && !card_.empty_run) measure_empty_run();
     is_gated_ = gated;
     signals_->gate_open = 0;
     signals_->gate_expired = 0;
     if (gated) {
-      gate_kernel<<<1, 1, 0, first_stream()>>>(signals_);
+      gate_kernel<<<1, 1, 0, first_stream()>>>(signals_, patience_ns_);
       check_cuda(cudaGetLastError());
     }
     check_cuda(cudaEventRecord(start_.get(), first_stream()));
@@ -206,6 +209,7 @@ class CudaTimer final : public GpuTimer {
   Event all_stopped_;
   WholeDevice whole_device_;
   bool is_gated_ = false;
+  std::uint64_t patience_ns_ = gate_patience_ns;
   std::vector<Event> marks_;
   std::size_t marks_used_ = 0;
 };

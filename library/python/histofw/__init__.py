@@ -17,14 +17,16 @@ from typing import Any
 import numpy as np
 
 from . import _native
+from ._bench import bench
 from ._bincount import count_values
 from ._bins import count_or_edges, pair_of
 from ._call import Call, plain_histogram
 from ._extras import refuse_other_label
 from ._places import place_of
+from ._records import Records, load
 from ._scales import Scales
 
-__all__ = ["bincount", "histogram", "histogram2d"]
+__all__ = ["Records", "bench", "bincount", "histogram", "histogram2d", "load"]
 __version__: str = _native.version
 
 _NO_SCOPE = nullcontext()

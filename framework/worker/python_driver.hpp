@@ -1,0 +1,33 @@
+// Runs a solution in Python. It may write its outputs in place, or return new arrays.
+#pragma once
+
+#include <map>
+
+#include "worker/array_driver.hpp"
+
+namespace histofw {
+
+class PythonDriver final : public ArrayDriver {
+ public:
+  PythonDriver(std::filesystem::path manifest, const MappedInput& its_input, bool is_on_gpu);
+  ~PythonDriver() override;
+
+  detail::Outcome initialize(const Parameters& parameters, Context& context) override;
+  detail::Outcome run(Context& context) override;
+
+  bool is_python() const override { return true; }
+  void begin_step(const Step& step) override;
+  std::vector<ReturnedArray> returned() const override { return returned_; }
+
+ private:
+  ReturnedArray hand_over(std::size_t slot, const std::uint8_t* address);
+  std::optional<ReturnedArray> where_it_lies(std::size_t slot, const std::uint8_t* address);
+
+  std::filesystem::path manifest_;
+  Step step_;
+  std::vector<const std::uint8_t*> addresses_;  // the adapter puts each returned array's here
+  std::vector<ReturnedArray> returned_;
+  std::map<std::uint64_t, std::optional<GpuTicket>> tickets_;  // by the allocation's id
+};
+
+}  // namespace histofw
