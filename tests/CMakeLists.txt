@@ -110,7 +110,7 @@ set_tests_properties(slurm slurm_control_groups PROPERTIES SKIP_RETURN_CODE ${sk
                      TIMEOUT 180 LABELS slow)
 
 # Python cannot load a library that needs AddressSanitizer, so these count as slow.
-foreach(name numpy suite_command torch gpu)
+foreach(name numpy manual suite_command torch gpu)
   add_test(NAME python_${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run
            ${PROJECT_BINARY_DIR}/bin test_${name}.py)
   set_tests_properties(python_${name} PROPERTIES SKIP_RETURN_CODE ${skipped_code} TIMEOUT 900 LABELS slow)

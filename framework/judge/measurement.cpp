@@ -226,7 +226,7 @@ class Measurement {
   }
 
   bool rehearses() const {
-    constexpr double short_run_ms = 5;
+    const double short_run_ms = bench_.worker.is_python() && is_on_gpu_ ? 20 : 5;
     return is_timed_ && !stage_.has_phases() && expected_run_ms_ < short_run_ms;
   }
 
@@ -260,14 +260,20 @@ class Measurement {
     return pass.claimed;
   }
 
+  // Python is slow after a freeze, and the gate leaves its launching out of the kernel's time. The
+  // worker's clock still shows a solution that is fast only on values that it has seen.
+  void allow_for_python(Claim& made) const {
+    made.python_ms = 0.05;
+    if (!is_on_gpu_) return;
+    const double launch_ms = median_of(runs_.calls());
+    made.python_ms = std::min(0.2 + 2 * launch_ms, 0.5);
+    const bool is_gpus_own = runs_.were_gated() && runs_.events_cover_run();
+    made.first_run_ms = (is_cold_ ? 0 : 0.1) + (is_gpus_own ? 0 : std::min(0.05 + launch_ms, 0.4));
+  }
+
   Claim claim() {
     Claim made{median_of(runs_.kernel()), {}};
-    if (bench_.worker.is_python()) {
-      // Python is slow after a pause, and the gate leaves its launching out of the kernel's time.
-      const double launch_ms = is_on_gpu_ ? median_of(runs_.calls()) : 0;
-      made.python_ms = 0.05 + std::min(3 * launch_ms, 1.5 * python_launching_ms);
-      if (runs_.were_gated() && runs_.events_cover_run()) made.first_run_ms = is_cold_ ? 0 : 0.1;
-    }
+    if (bench_.worker.is_python()) allow_for_python(made);
     const auto* arrays = std::get_if<ArrayLayout>(&bench_.handout.layout);
     if (arrays && arrays->is_on_device == is_on_gpu_) return made;
     made.total_ms = median_of(times_["total"]);

@@ -29,6 +29,13 @@ void Passes::rehearse() {
       false, [&] { stage_.put_input(); }, [] {});
 }
 
+// With no freeze, which would push too much of the interpreter out of the caches again.
+void Passes::rehearse_python(const Step& step) {
+  const CorePin pin(worker_.core());
+  stage_.put_input();
+  worker_.call(step);
+}
+
 bool Passes::choose_for_lost_terms(std::uint64_t secret) {
   if (!stage_.draw_for_lost_terms(secret)) return false;
   switch_to_new();
@@ -43,7 +50,7 @@ void Passes::switch_to_new() {
 
 StepDone Passes::run(Step step, LoadMeter* meter) {
   step.runs = true;
-  if (rehearses_each_run_) rehearse();
+  if (rehearses_each_run_) worker_.is_python() ? rehearse_python(step) : rehearse();
   StepDone done;
   {
     const CorePin pin(worker_.core());
@@ -61,7 +68,8 @@ StepDone Passes::run(Step step, LoadMeter* meter) {
   constexpr double unaffected_run_ms = 10;
   const RunTime& time = done.times.run;
   rehearses_each_run_ |= is_timed_ && !stage_.has_phases() && time.launching_ms > 0 &&
-                         time.call_ms > time.launching_ms && time.wall_ms < unaffected_run_ms;
+                         (time.call_ms > time.launching_ms || worker_.is_python()) &&
+                         time.wall_ms < unaffected_run_ms;
   return done;
 }
 

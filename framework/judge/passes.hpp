@@ -39,6 +39,7 @@ class Passes {
   ClockedPass clock(bool flushes_cache);
 
  private:
+  void rehearse_python(const Step& step);
   void switch_to_new();
   void check_answer();
 

@@ -63,8 +63,9 @@ class PluginDriver final : public HostDriver {
 MakeDriver load_solution(const std::filesystem::path& library, const Calling& calling) {
   watch_forks();
   if (python_adapter().run) {
-    return [library](const MappedInput& input, bool on_gpu) {
-      return std::make_unique<PythonDriver>(library, input, on_gpu);
+    return [library, tickets = std::make_shared<PythonDriver::Tickets>()](const MappedInput& input,
+                                                                          bool on_gpu) {
+      return std::make_unique<PythonDriver>(library, tickets, input, on_gpu);
     };
   }
   if (const auto* solution = static_cast<const detail::SolutionEntry*>(

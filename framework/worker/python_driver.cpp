@@ -29,11 +29,12 @@ nlohmann::json array_as_json(const detail::ArrayDeclaration& array, const void* 
 
 }  // namespace
 
-PythonDriver::PythonDriver(std::filesystem::path manifest, const MappedInput& its_input,
-                           bool is_on_gpu)
+PythonDriver::PythonDriver(std::filesystem::path manifest, std::shared_ptr<Tickets> tickets,
+                           const MappedInput& its_input, bool is_on_gpu)
     : ArrayDriver(its_input, is_on_gpu),
       manifest_(std::move(manifest)),
-      addresses_(layout.slots.size()) {}
+      addresses_(layout.slots.size()),
+      tickets_(std::move(tickets)) {}
 
 PythonDriver::~PythonDriver() {
   try {
@@ -103,10 +104,10 @@ std::optional<ReturnedArray> PythonDriver::where_it_lies(std::size_t slot,
   const std::optional<GpuAllocation> allocation = gpu_arrays().allocation_of(address);
   if (!allocation) return std::nullopt;
   // The judge cannot map new memory while it holds the card.
-  if (!tickets_.contains(allocation->id) && !step_.is_clocked)
-    tickets_[allocation->id] = gpu_arrays().ticket_for(*allocation);
-  const auto ticket = tickets_.find(allocation->id);
-  if (ticket == tickets_.end() || !ticket->second) return std::nullopt;
+  if (!tickets_->contains(allocation->id) && !step_.is_clocked)
+    (*tickets_)[allocation->id] = gpu_arrays().ticket_for(*allocation);
+  const auto ticket = tickets_->find(allocation->id);
+  if (ticket == tickets_->end() || !ticket->second) return std::nullopt;
   return ReturnedArray{Place::device, slot, static_cast<std::uint64_t>(address - allocation->start),
                        *ticket->second};
 }

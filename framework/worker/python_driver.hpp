@@ -9,7 +9,11 @@ namespace histofw {
 
 class PythonDriver final : public ArrayDriver {
  public:
-  PythonDriver(std::filesystem::path manifest, const MappedInput& its_input, bool is_on_gpu);
+  // By the allocation's id. The judge has mapped these for the whole case.
+  using Tickets = std::map<std::uint64_t, std::optional<GpuTicket>>;
+
+  PythonDriver(std::filesystem::path manifest, std::shared_ptr<Tickets> tickets,
+               const MappedInput& its_input, bool is_on_gpu);
   ~PythonDriver() override;
 
   detail::Outcome initialize(const Parameters& parameters, Context& context) override;
@@ -27,7 +31,7 @@ class PythonDriver final : public ArrayDriver {
   Step step_;
   std::vector<const std::uint8_t*> addresses_;  // the adapter puts each returned array's here
   std::vector<ReturnedArray> returned_;
-  std::map<std::uint64_t, std::optional<GpuTicket>> tickets_;  // by the allocation's id
+  std::shared_ptr<Tickets> tickets_;
 };
 
 }  // namespace histofw

@@ -1,4 +1,4 @@
-"""Runs histofw as a user does, in a folder of its own. `run` beside this file puts it on the PATH."""
+"""Runs histofw as a user does, in a folder of its own. The script `run` puts it on the PATH."""
 
 import csv
 import json

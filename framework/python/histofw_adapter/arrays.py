@@ -69,7 +69,7 @@ class Package:
     def seed(self, seed: int) -> None:
         self.module.random.seed(seed)
 
-    def dtype(self, name: str) -> Any:
+    def dtype(self, name: Any) -> Any:
         try:
             return self.module.dtype(name)
         except TypeError:
@@ -180,7 +180,7 @@ class Torch(Package):
     def seed(self, seed: int) -> None:
         self.module.manual_seed(seed)
 
-    def dtype(self, name: str) -> Any:
+    def dtype(self, name: Any) -> Any:
         return getattr(self.module, name)
 
     def bytes_at(self, address: int, count: int, on_gpu: bool) -> Any:

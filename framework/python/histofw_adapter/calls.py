@@ -13,7 +13,7 @@ from .faults import Fault
 
 
 def take_apart(arguments: Any) -> tuple[bytes, list[Any], dict[int, int]]:
-    """Gives the rest, the arrays as they lie in memory, and each one's index by the id of its original."""
+    """Gives the rest, the arrays as they lie in memory, and their indices by the originals' ids."""
     arrays: list[Any] = []
     indices: dict[int, int] = {}
     originals = []  # so that no id is used again

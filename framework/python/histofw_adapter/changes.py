@@ -50,7 +50,7 @@ def widened(array: Any) -> Any:
 
 
 def narrowed(exact: Any, usual: Any) -> Any:
-    """The run in float64, stored as the usual answer is. That one keeps its infinities and integers."""
+    """The run in float64, stored as the usual answer is, with that one's infinities."""
     if not is_changeable(usual):
         return usual
     kind = owner(usual)

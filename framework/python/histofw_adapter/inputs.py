@@ -40,6 +40,10 @@ def c_type(code: str) -> str:
     return C_TYPES.get(code) or f"std::{'u' * (code[0] == 'u')}int{8 * int(code[1])}_t"
 
 
+def as_bytes(array: Any) -> Any:
+    return array.reshape(-1).view(owner(array).dtype("uint8"))
+
+
 @dataclass
 class Values:
     inputs: list[Any]
@@ -106,7 +110,6 @@ class Input:
         copies = [self.kind.copy(one) for one in inputs]
         answer = self.call_reference(copies)
         same = getattr(self.kind.module, "equal" if self.kind.name == "torch" else "array_equal")
-        as_bytes = lambda array: array.reshape(-1).view(self.kind.dtype("uint8"))  # noqa: E731
         self.overwritten = {
             at
             for at, copy in enumerate(copies)
@@ -241,7 +244,7 @@ class Input:
         }
 
     def c_arguments(self, arrays: list[Any], inputs: int, keys: dict[str, Any]) -> list[Any]:
-        """For a solution in C++: the inputs, the outputs and the keys, unless the suite says otherwise."""
+        """For C++: the inputs, the outputs and the keys, unless the suite says otherwise."""
         parameters = self.parameters + [
             (one["name"], at, None) for at, one in enumerate(arrays) if at >= inputs
         ]

@@ -36,7 +36,7 @@ def are_close(ones: list[Any], others: list[Any], absolute: float, relative: flo
 
 
 class KernelBench(Problem):
-    """Both models are made on the CPU from one seed, stay in training mode and run without gradients."""
+    """Both models are made on the CPU from one seed, and train, but with no gradients."""
 
     suite = "KernelBench"
     may_overwrite_inputs = True

@@ -54,7 +54,7 @@ def element_of(array: Any, kind: Package) -> tuple[list[int], Any]:
     offsets = [field["offset"] for field in fields]
     return array["shape"], kind.dtype(
         {"names": names, "formats": types, "offsets": offsets, "itemsize": array["size"]}
-    )  # type: ignore[arg-type]
+    )
 
 
 class Worker:
@@ -192,7 +192,8 @@ class Worker:
     def hand_over(self, results: list[Any]) -> None:
         if len(results) != len(self.outputs):
             raise Fault(
-                f"it returns {len(results) or 'no'} arrays, and the reference returns {len(self.outputs)}",
+                f"it returns {len(results) or 'no'} arrays, and the reference returns "
+                f"{len(self.outputs)}",
                 "wrong",
             )
         for at, (slot, shape, dtype) in enumerate(self.outputs):
@@ -200,9 +201,10 @@ class Worker:
             if type(result) not in kind.types or result.dtype != dtype:
                 result = self.like_the_reference(result, self.call["outputs"][at][1])
                 kind = owner(result)
-            if result.shape != shape:
+            if result.shape != shape and not self.is_lone_number(result, shape):
                 raise Fault(
-                    f"it returns the shape {tuple(result.shape)}, and the reference returns {shape}",
+                    f"it returns the shape {tuple(result.shape)}, and the reference returns "
+                    f"{shape}",
                     "wrong",
                 )
             if not self.on_gpu and kind.is_on_gpu(result):
@@ -211,6 +213,10 @@ class Worker:
             self.returned[slot] = kind.address(result) if 0 not in shape else None
         # The judge reads them from here.
         self.results = results
+
+    def is_lone_number(self, result: Any, shape: Any) -> bool:
+        """A task of GPU MODE passes a buffer of one number, where its reference returns no axis."""
+        return self.call["suite"] == GpuMode.suite and {*result.shape, *shape} == {1}
 
     def like_the_reference(self, result: Any, dtype: str) -> Any:
         is_number = isinstance(result, int | float)

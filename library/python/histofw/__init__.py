@@ -7,6 +7,8 @@ axis: count along these axes only, and give a histogram for each index of the ot
 out: earlier counts, which are added to and returned. Pass their edges or their range too.
 threads: the most CPU threads to use. None is all the cores that the process may use.
 deterministic: sums of weights have the same bits on every run, on the CPU and on the GPU.
+
+`bench` checks and times kernels with the histofw command, and `load` reads its results.
 """
 
 import operator

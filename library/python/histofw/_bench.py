@@ -119,7 +119,8 @@ def _command() -> str:
     found = str(own) if own.exists() else shutil.which("histofw")
     if found is None:
         raise RuntimeError(
-            "this histofw was installed without its command, and the PATH has none; docs/install.md says how to get it"
+            "this histofw was installed without its command, and the PATH has none; "
+            "docs/install.md says how to get it"
         )
     return found
 

@@ -51,7 +51,8 @@ def _definition(value: Any, function: FunctionType) -> ast.AST:
     if len(found) != 1:
         cause = "its line has several lambdas" if found else "Python has not kept its source"
         raise ValueError(
-            f"histofw cannot take {code.co_name}, because {cause}; define it with def, in a file or a notebook's cell"
+            f"histofw cannot take {code.co_name}, because {cause}; define it with def, in a file "
+            "or a notebook's cell"
         )
     return found[0]
 
@@ -134,7 +135,8 @@ class Module:
             return f"__import__('pickle').loads({pickle.dumps(value)!r})"
         except Exception as error:
             raise ValueError(
-                f"histofw cannot hand {name} to another process ({error}); make it in a .py file, and pass that"
+                f"histofw cannot hand {name} to another process ({error}); make it in a .py "
+                "file, and pass that"
             ) from None
 
     def text(self) -> str:
