@@ -3,7 +3,9 @@ name: python
 cases:
   - {workload: rmsnorm, algorithm: [fused, pytorch, compiled, reference]}
   - {workload: attention, algorithm: [flash, compiled, reference]}
-  - {workload: attention, algorithm: pytorch}
+  - workload: attention
+    algorithm: ../plugins/attention/pytorch.py
+    defines: {BACKEND: [CUDNN_ATTENTION, FLASH_ATTENTION]}
 table:
   rows: [workload, algorithm]
   value: [kernel, launch, accuracy.error]

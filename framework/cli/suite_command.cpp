@@ -79,7 +79,8 @@ Suite suite_in(const ParsedFlags& flags) {
   strays.resize(std::min<std::size_t>(count, 5));
   if (count > 0) {
     print_prose(printable(
-        fmt::format("warning: {} of the solutions name no one problem, and are left out: {}{}",
+        fmt::format("warning: {} of the files name no one problem or define no solution, and are "
+                    "left out: {}{}",
                     count, fmt::join(strays, ", "), count > strays.size() ? ", and more" : "")));
   }
   return suite;

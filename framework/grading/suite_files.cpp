@@ -139,6 +139,7 @@ std::vector<std::string> match_solutions(const fs::path& folder,
   std::vector<fs::path> sources;
   add_sources(root, 0, sources);
   std::vector<std::string> strays;
+  std::set<fs::path> unused;
   for (const fs::path& source : sources) {
     if (std::ranges::count(problems, source, &SuiteProblem::file) > 0) continue;
     const std::string name = source.lexically_relative(root);
@@ -148,7 +149,11 @@ std::vector<std::string> match_solutions(const fs::path& folder,
     for (const SuiteProblem& problem : problems) all.push_back(likeness_of(lowered, problem));
     const auto best = std::ranges::max_element(all);
     // One with a problem's name is an attempt even if it is empty. Any other may be a helper.
-    if (best->kind != Likeness::Kind::file && !has_entry_point(source, start_of(source))) continue;
+    if (best->kind != Likeness::Kind::file && !has_entry_point(source, start_of(source))) {
+      if (best->kind == Likeness::Kind::folder && is_python_name(source))
+        unused.insert(fs::weakly_canonical(source));
+      continue;
+    }
     if (best->kind == Likeness::Kind::none || std::ranges::count(all, *best) > 1) {
       strays.push_back(name);
     } else {
@@ -156,6 +161,12 @@ std::vector<std::string> match_solutions(const fs::path& folder,
       problem.attempts.push_back(attempt_of(source, name, problem));
     }
   }
+  for (const SuiteProblem& problem : problems) {
+    for (const Submission& attempt : problem.attempts) {
+      for (const auto& [file, name] : attempt.parts) unused.erase(file);
+    }
+  }
+  for (const fs::path& source : unused) strays.push_back(source.lexically_relative(root));
   return strays;
 }
 

@@ -139,7 +139,7 @@ class Judge {
           std::unique_ptr<PluginInstance>(static_cast<PluginInstance*>(instance.release())));
     } else if (dynamic_cast<PythonInput*>(instance.get())) {
       stage_ = make_python_stage(
-          std::unique_ptr<PythonInput>(static_cast<PythonInput*>(instance.release())), secrets(),
+          std::unique_ptr<PythonInput>(static_cast<PythonInput*>(instance.release())),
           input.tests_check);
     } else {
       stage_ = make_array_stage(

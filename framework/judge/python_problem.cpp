@@ -126,6 +126,7 @@ PythonInput::PythonInput(const std::filesystem::path& manifest, const Settings& 
   if (made.at("onGpu").get<bool>()) device = wanted_device;
   if (device) gpu_runtime().synchronize(*device);
   made.at("call").get_to(call);
+  made.at("unreturned").get_to(unreturned);
   made.at("suite").get_to(suite);
   for (const nlohmann::json& array : made.at("arrays")) {
     if (array.at("role") == "scratch") plan.scratch_inputs.insert(plan.arrays.size());
@@ -187,10 +188,13 @@ void PythonValues::restore() {
   made.at("id").get_to(id_);
   given_ = arrays_at(made.at("given"));
   expected_ = arrays_at(made.at("expected"));
-  std::string all;
+  checksums_.clear();
   for (const Bytes array : given_)
-    all += fmt::format("{} ", array.empty() ? 0 : place().checksum(array));
-  checksum_ = checksum_of_text(all);
+    checksums_.push_back(array.empty() ? 0 : place().checksum(array));
+}
+
+std::string PythonValues::checksum() const {
+  return checksum_of_text(fmt::format("{}", fmt::join(checksums_, " ")));
 }
 
 const ArrayPlace& PythonValues::place() const {

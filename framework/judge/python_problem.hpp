@@ -30,6 +30,7 @@ class PythonInput final : public Instance {
   std::vector<WorkloadInfo::SolveParameter> solve_parameters;  // for a solution in C++
   std::string call;                                            // for one in Python
   std::string suite;                                           // empty for histofw's own format
+  std::vector<std::string> unreturned;  // inputs whose change by the reference is not checked
   std::uint32_t seed;
   std::optional<int> device;  // where the arrays lie
 };
@@ -57,7 +58,8 @@ class PythonValues final : public SolvedInput {
   std::optional<bool> passes_in_suite(const OutputBytes& outputs) const;
 
   std::uint32_t seed() const { return seed_; }
-  const std::string& checksum() const { return checksum_; }
+  const std::vector<std::uint64_t>& checksums() const { return checksums_; }
+  std::string checksum() const;
 
  private:
   OutputBytes arrays_at(const nlohmann::json& addresses) const;
@@ -65,7 +67,7 @@ class PythonValues final : public SolvedInput {
   const PythonInput& input_;
   std::uint32_t seed_;
   std::uint64_t id_ = 0;
-  std::string checksum_;
+  std::vector<std::uint64_t> checksums_;
   OutputBytes given_;
   // A probe may replace the answer by a more exact one.
   mutable OutputBytes expected_;

@@ -19,16 +19,13 @@ constexpr const char* suite_warning = "suite's check";
 
 class PythonStage final : public Stage {
  public:
-  PythonStage(std::unique_ptr<PythonInput> input, std::uint64_t secret, bool tests_check)
+  PythonStage(std::unique_ptr<PythonInput> input, bool tests_check)
       : input_(std::move(input)), shared_(input_->plan), given_(*input_, input_->seed) {
-    const PythonValues other(*input_, static_cast<std::uint32_t>(secret));
+    // No solution gets these. A fixed seed gives the same warnings in every run.
+    const PythonValues other(*input_, input_->seed + 1);
     given_check_.emplace(given_, other);
     checksum_ = given_.checksum();
-    if (other.checksum() == checksum_) {
-      warnings["same input"] =
-          "the problem gives the same values, or other shapes, for another seed; so a solution "
-          "that remembers its answer would pass";
-    }
+    warn_of_same_values(other);
     if (tests_check) try_wrong_answers(other);
   }
 
@@ -172,19 +169,46 @@ class PythonStage final : public Stage {
     return shared_.memory().address() + array->offset;
   }
 
+  void warn_of_same_values(const PythonValues& other) {
+    if (other.checksum() == checksum_) {
+      warnings["same input"] =
+          "the problem gives the same values, or other shapes, for another seed; so a solution "
+          "that remembers its answer would pass";
+      return;
+    }
+    // The suites pass buffers and tables among the inputs.
+    for (std::size_t slot = 0; input_->suite.empty() && slot < input_->plan.arrays.size(); ++slot) {
+      const detail::ArrayDeclaration& array = input_->plan.arrays[slot];
+      if (array.role != detail::Role::input || input_->plan.scratch_inputs.contains(slot) ||
+          element_count(array) < 1024 || other.checksums()[slot] != given_.checksums()[slot])
+        continue;
+      warnings["same input"] = fmt::format(
+          "{} has the same values for another seed, so a solution could work on it once and "
+          "remember the result",
+          array.name);
+    }
+  }
+
   void try_wrong_answers(const PythonValues& other) {
     std::vector<std::string> passed;
-    const auto expect_failure = [&](const char* name, const PythonValues& values, double factor) {
-      if (!given_check_->is_far_off({values.answer(), 0xFF, factor}, {})) passed.emplace_back(name);
+    const auto expect_failure = [&](const char* name, double factor) {
+      if (!given_check_->is_far_off({given_.answer(), 0xFF, factor}, {})) passed.emplace_back(name);
     };
-    expect_failure("zeros", given_, 0);
-    if (other.checksum() != checksum_) expect_failure("another input's answer", other, 1);
+    expect_failure("zeros", 0);
+    // A sum of many values hardly depends on the seed, and then passes or fails by chance.
+    if (other.checksum() != checksum_ && !given_check_->is_far_off({other.answer(), 0xFF}, {}, 4))
+      passed.emplace_back("nearly the answer to another input");
     // Integers are compared exactly.
     const auto has_floats = [](const detail::ArrayDeclaration& array) {
       return array.role != detail::Role::input && detail::is_float_kind(array.fields.front().kind);
     };
     if (std::ranges::any_of(input_->plan.arrays, has_floats))
-      expect_failure("an answer that is 1% too high", given_, 1.01);
+      expect_failure("an answer that is 1% too high", 1.01);
+    if (!input_->unreturned.empty()) {
+      passed.push_back(
+          fmt::format("any values in {}, which the reference changes but does not return",
+                      fmt::join(input_->unreturned, " and ")));
+    }
     if (const auto weakness = given_check_->weakness(passed)) warnings["weak check"] = *weakness;
   }
 
@@ -205,9 +229,8 @@ class PythonStage final : public Stage {
 
 }  // namespace
 
-std::unique_ptr<Stage> make_python_stage(std::unique_ptr<PythonInput> input, std::uint64_t secret,
-                                         bool tests_check) {
-  return std::make_unique<PythonStage>(std::move(input), secret, tests_check);
+std::unique_ptr<Stage> make_python_stage(std::unique_ptr<PythonInput> input, bool tests_check) {
+  return std::make_unique<PythonStage>(std::move(input), tests_check);
 }
 
 }  // namespace histofw

@@ -95,7 +95,6 @@ std::unique_ptr<Stage> make_array_stage(std::unique_ptr<ArrayInput> given, std::
                                         bool tests_check);
 
 class PythonInput;
-std::unique_ptr<Stage> make_python_stage(std::unique_ptr<PythonInput> input, std::uint64_t secret,
-                                         bool tests_check);
+std::unique_ptr<Stage> make_python_stage(std::unique_ptr<PythonInput> input, bool tests_check);
 
 }  // namespace histofw

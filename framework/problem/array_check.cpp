@@ -116,8 +116,29 @@ std::string ArrayCheck::advice(const ArrayComparison& comparison,
   return text;
 }
 
-bool ArrayCheck::is_far_off(const Outputs& outputs, std::optional<Precision> precision) const {
-  return !compare(outputs, sensitivities_.back(), precision.value_or(own_precision())).passes();
+bool ArrayCheck::is_far_off(const Outputs& outputs, std::optional<Precision> precision,
+                            double times) const {
+  const ArrayComparison comparison =
+      compare(outputs, sensitivities_.back(), precision.value_or(own_precision()));
+  return !comparison.passes() && comparison.error > times;
+}
+
+double ArrayCheck::share_that_could_be_zero(std::size_t output) const {
+  const AnswerSizes::Output& place = sizes_.outputs[output];
+  if (place.count < 64 || !has_measured_allowance(input_)) return 0;
+  std::vector<std::uint64_t> positions(1024);
+  Random random(1);
+  for (std::uint64_t& position : positions) position = random.below(place.count);
+  const std::vector<double> values =
+      input_.place().pick(place.in(input_.plan(), input_.expected(place.array)), positions);
+  const Allowance allowance(input_, sizes_, sensitivities_.front(), own_precision());
+  double unchecked = 0;
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const Allowed allowed =
+        allowance.of(output, place.first_block + positions[at] / place.block_length);
+    unchecked += values[at] != 0 && std::abs(values[at]) < allowed.at(0, values[at]);
+  }
+  return unchecked / static_cast<double>(values.size());
 }
 
 bool ArrayCheck::could_hide_a_term() const {
@@ -147,6 +168,14 @@ std::optional<std::string> ArrayCheck::weakness(const std::vector<std::string>& 
         "the reference's own rounding error in {} is as large as its answer, so a wrong solution "
         "may pass too",
         input_.plan().arrays[sizes_.outputs[noise - outputs.begin()].array].name);
+  }
+  for (std::size_t output = 0; passed.empty() && output < sizes_.outputs.size(); ++output) {
+    if (const double share = share_that_could_be_zero(output); share > 0.4) {
+      return fmt::format(
+          "{:.0f}% of the values of {} are so small beside their neighbours that zeros would pass "
+          "in their place",
+          100 * share, input_.plan().arrays[sizes_.outputs[output].array].name);
+    }
   }
   if (passed.empty()) return std::nullopt;
   return fmt::format("the problem's check passes {}, so a wrong solution may pass too",

@@ -27,8 +27,9 @@ class ArrayCheck {
   Judgement judge(const Outputs& outputs, std::optional<Precision> precision,
                   const std::optional<Accuracy>& known);
 
-  // Whether the outputs fail by the allowance as it is known so far. That costs no run.
-  bool is_far_off(const Outputs& outputs, std::optional<Precision> precision) const;
+  // Whether the outputs fail by `times` the allowance as it is known so far. That costs no run.
+  bool is_far_off(const Outputs& outputs, std::optional<Precision> precision,
+                  double times = 1) const;
 
   // Whether a sum is so long that the allowance could hide one of its terms.
   bool could_hide_a_term() const;
@@ -43,6 +44,7 @@ class ArrayCheck {
 
   const Sensitivity& sensitivity(int effort);
   Precision own_precision() const;
+  double share_that_could_be_zero(std::size_t output) const;
   ArrayComparison compare(const Outputs& outputs, const Sensitivity& found,
                           Precision precision) const;
   std::optional<Precision> finest_passed(const Outputs& outputs, const Sensitivity& found,

@@ -119,8 +119,10 @@ class ArrayInput::Maker final : public ArrayPlan {
               const std::function<void(void* const*)>& reference) override {
     ArrayPlan::finish(given, reference);
     std::vector<void*> pointers;
+    OutputBytes answer;
     for (std::size_t index = 0; index < arrays.size(); ++index) {
       const auto [initial, expected, variation] = input_.arrays_[index];
+      answer.push_back(expected);
       if (arrays[index].role == Role::inout) std::ranges::copy(initial, expected.begin());
       pointers.push_back((arrays[index].role == Role::input ? initial : expected).data());
     }
@@ -128,7 +130,7 @@ class ArrayInput::Maker final : public ArrayPlan {
     if (input_.fast_reference_ && !input_.fast_reference_->run(*this, pointers))
       input_.fast_reference_.reset();
     if (!input_.fast_reference_) reference(argument_addresses(given, pointers).data());
-    if (const auto fault = clear_unused_rows(*this, input_.answer()))
+    if (const auto fault = clear_unused_rows(*this, answer))
       throw UsageError("after its reference, " + *fault);
   }
 

@@ -1,5 +1,6 @@
 """histofw.bench and histofw.load, from the wheel."""
 
+import functools
 import linecache
 import subprocess
 import sys
@@ -14,6 +15,7 @@ has_command = (Path(histofw.__file__).parent / "command").exists()
 needs_command = pytest.mark.skipif(not has_command, reason="this wheel holds no command")
 
 CELL = """
+import functools
 import numpy as np
 from math import sqrt
 FACTOR = 2
@@ -35,6 +37,22 @@ def mine(x):
 
 def closure(factor):
     return lambda x: x * factor
+
+def twice(function):
+    @functools.wraps(function)
+    def wrapper(x):
+        return 2 * function(x)
+    return wrapper
+
+def same(x):
+    return x
+
+in_a_loop = []
+for k in (3, 2):
+    def times(x, k=k):
+        return x * k
+    in_a_loop.append(times)
+k = 5
 """
 
 
@@ -63,6 +81,22 @@ def test_functions_of_a_cell(tmp_path: Path) -> None:
     assert "5 of 5 values" in repr(records)
     pytest.importorskip("pandas")
     assert list(records.to_pandas().n) == [5, 5, 5, 9, 9, 9]
+
+
+@needs_command
+def test_the_function_that_was_given_is_the_one_that_is_judged() -> None:
+    cell = run_cell()
+    wrong_and_right = [
+        *cell["in_a_loop"],
+        cell["twice"](cell["mine"]),
+        cell["twice"](cell["same"]),
+        functools.partial(cell["times"], k=4),
+        functools.partial(cell["in_a_loop"][0], k=2),
+    ]
+    records = histofw.bench((cell["inputs"], cell["reference"]), wrong_and_right, samples=1)
+    assert [one["status"] for one in records] == ["wrong", "ok"] * 3
+    with pytest.raises(ValueError, match="put it on with @"):
+        histofw.bench((cell["inputs"], cell["reference"]), functools.cache(cell["mine"]))
 
 
 @needs_command

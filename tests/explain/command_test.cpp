@@ -21,7 +21,8 @@ BOOST_AUTO_TEST_CASE(answers_in_one_screen_and_in_the_record) {
                       R"("diagnosis":[{"cause":"bankConflicts","message":"In )"));
   const std::string log = read("ncu.log");
   BOOST_TEST(log.starts_with("LC_ALL=C --metrics"));
-  BOOST_TEST(contains(log, "SourceCounters --clock-control none --nvtx --nvtx-include run"));
+  BOOST_TEST(contains(
+      log, "SourceCounters --target-processes all --clock-control none --nvtx --nvtx-include run"));
   BOOST_TEST(contains(log, "the program ran"));
 }
 

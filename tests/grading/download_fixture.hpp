@@ -19,7 +19,7 @@ struct DownloadFixture : Sandbox {
     std::map<std::string, std::string> found;
     for (const Submission& one : find_submissions(path("in"), {})) {
       last = stage_submission(one, wanted, path("copy" + std::to_string(++copies)),
-                              GradingSandbox(false, {}, {}));
+                              GradingSandbox(GradingSandbox::Kind::only_limits, {}, {}));
       found[one.name] = last.refusal ? grade_status_name(last.refusal->status)
                                      : last.source.lexically_relative(last.files()).string();
     }

@@ -55,8 +55,8 @@ BOOST_AUTO_TEST_CASE(a_kernel_that_ran_while_the_clock_stood_counts_unless_the_c
 }
 
 BOOST_AUTO_TEST_CASE(a_true_total_does_not_cover_for_a_kernel) {
-  BOOST_TEST(!after({{250, 0, 1}}, false, 0.71).doubt({0.7, 250}));
-  BOOST_TEST(after({{250, 0, 1}}, false, 0.7).doubt({0.5, 250}).has_value());
+  BOOST_TEST(!after({{250, 0, 1}}, false, 0.71).doubt({0.7, 250, 0.0}));
+  BOOST_TEST(after({{250, 0, 1}}, false, 0.7).doubt({0.5, 250, 0.0}).has_value());
 }
 
 BOOST_AUTO_TEST_SUITE_END()

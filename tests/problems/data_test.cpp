@@ -72,7 +72,7 @@ BOOST_AUTO_TEST_CASE(a_shipped_problem_takes_files_as_an_axis) {
         "void solve_prepare(int, int) {}\nvoid solve(const float*, float*, int, int) {}");
   BOOST_TEST(
       contains(run("--workload transpose --data in/a.npy --algorithm prepares.cpp").at(0).message,
-               "the problem transpose has none"));
+               "the problem has none"));
 }
 
 // It keeps its answer on disk, under the first values of its input.

@@ -205,6 +205,13 @@ def test_problems_that_cannot_be_judged_say_so(on_cpu):
     assert (
         "rounding" in verdict(normal, "(x - x.mean(1)[:, None]).mean(1)")["warnings"]["weak check"]
     )
+    assert "neighbours" in verdict(normal, "np.exp(10 * x)")["warnings"]["weak check"]
+    assert "changes" in verdict(normal, "np.exp(x, out=x) + 1")["warnings"]["weak check"]
+    steady_sum = verdict("np.random.rand(10**6).astype('f4')", "x.sum()")
+    assert "another input" in steady_sum["warnings"]["weak check"]
+    assert_ends(verdict(normal, "np.exp(50 * x) / np.exp(50 * x).sum()"), "skipped", "overflows")
+    half_fixed = verdict("[[np.random.rand(2000), np.arange(2000)]]", "x[0][x[1]]")
+    assert "x1 has the same values" in half_fixed["warnings"]["same input"]
     same = verdict("np.arange(9.0)", "x + 1")
     assert "same input" in same["warnings"]
     assert same["confirmed"] == "none"

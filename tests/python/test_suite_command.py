@@ -44,7 +44,7 @@ EXPECTED = {
 def test_it_goes_past_failures_and_resumes(folders):
     command = f"suite problems solutions --output out {QUICK}"
     said = folders.histofw(command + " --set unknown=1")
-    assert "name no one problem, and are left out: 1_scale.py" in said
+    assert "define no solution, and are left out: 1_scale.py, 10_scale/plot.py" in said
     assert "no problem that ran has the key 'unknown'" in said
     assert outcomes(folders) == EXPECTED
     page = (folders.path / "out/suite.html").read_text()

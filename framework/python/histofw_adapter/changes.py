@@ -65,6 +65,14 @@ def narrowed(exact: Any, usual: Any) -> Any:
     return stored
 
 
+def has_lost_numbers(usual: Any, exact: Any) -> bool:
+    if not is_changeable(usual):
+        return False
+    module = owner(usual).module
+    is_lost = module.isnan(usual)
+    return bool(is_lost.any()) and bool(module.isfinite(exact[is_lost]).any())
+
+
 def differ_widely(one: Any, other: Any) -> bool:
     """Of two samples. Atomics may change the last digits from run to run."""
     return len(one) > 0 and float(abs(one - other).max()) > 0.02 * float(abs(one).max())

@@ -150,7 +150,10 @@ class Input:
         except Fault as fault:
             raise Fault(fault.message.replace("it returns", "its reference returns")) from None
         if not answer:
-            raise Fault("its reference returns nothing; it must return its answer")
+            raise Fault(
+                "its reference returns nothing; it must return its answer, even if that is an "
+                "input which it has changed"
+            )
         answer = [
             one if owner(one) is self.kind else self.kind.module.asarray(one) for one in answer
         ]
@@ -192,7 +195,15 @@ class Input:
         finally:
             if torch:
                 torch.set_default_dtype(usual)
-        return list(map(changes.narrowed, exact, values.answer)) if self.fits(exact) else None
+        if not self.fits(exact):
+            return None
+        if any(map(changes.has_lost_numbers, values.answer, exact)):
+            raise Fault(
+                "the reference gives NaN where its run in float64 gives a number. It overflows on "
+                "this input, so no solution can be checked.",
+                "skipped",
+            )
+        return list(map(changes.narrowed, exact, values.answer))
 
     def slots_of(self, answer: list[Any], inputs: int) -> list[int | None]:
         """The address of each array's right values."""
@@ -240,6 +251,11 @@ class Input:
             "arrays": arrays,
             "arguments": self.c_arguments(arrays, len(inputs), keys),
             "traffic": traffic,
+            "unreturned": [
+                arrays[at]["name"]
+                for at in sorted(self.overwritten - self.buffers)
+                if not self.problem.suite
+            ],
             "call": base64.b64encode(pickle.dumps(call)).decode(),
         }
 

@@ -4,6 +4,7 @@ import contextlib
 import gc
 import itertools
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -47,10 +48,22 @@ def machine_faults(device: int | None) -> Iterator[None]:
                 one.settle()
 
 
+@contextlib.contextmanager
+def only_faults() -> Iterator[None]:
+    try:
+        yield
+    except Fault:
+        raise
+    except Exception:
+        return
+
+
 class Judge:
     """Each public method answers one request."""
 
     def __init__(self) -> None:
+        # They would read as if the solution had printed them.
+        warnings.simplefilter("ignore")
         self.imports = modules.Imports()
         self.input: Any = None
         self.held: dict[int, Values] = {}
@@ -139,7 +152,7 @@ class Judge:
     def probe(self, id: int, kind: str, share: float, seed: int) -> Any:
         values = self.held[id]
         # The reference need not take these values, and they need not fit in memory.
-        with machine_faults(self.input.device), contextlib.suppress(Exception):
+        with machine_faults(self.input.device), only_faults():
             seed_all(seed, self.input.device)
             if kind == "exact":
                 values.probed = self.input.exact_answer(values)

@@ -112,6 +112,8 @@ class LeetGpu(Problem):
         roots = [up for up in self.source.parents if (up / "core/challenge_base.py").exists()]
         sys.path[:0] = map(str, roots[:1])
         faults.users_folders.update(root / "core" for root in roots[:1])
+        if not roots and b"core.challenge_base" in self.source.read_bytes():
+            raise Fault("it imports LeetGPU's folder challenges/core; copy that beside its folder")
         # The references assert their types, which would rule out a run in float64.
         self.module = modules.load(self.source, {}, keeps_asserts=False)
         defined_in(self.module, "Challenge", "class")

@@ -192,7 +192,7 @@ class Worker:
     def hand_over(self, results: list[Any]) -> None:
         if len(results) != len(self.outputs):
             raise Fault(
-                f"it returns {len(results) or 'no'} arrays, and the reference returns "
+                f"it returns {len(results) or 'no'} arrays or numbers, and the reference returns "
                 f"{len(self.outputs)}",
                 "wrong",
             )

@@ -1,6 +1,7 @@
 """Writes a function, with all that it uses, as a file that another process can run."""
 
 import ast
+import functools
 import inspect
 import linecache
 import pickle
@@ -10,16 +11,19 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 
+def _layers(value: Any) -> list[Any]:
+    """The value, and what lies within each of its decorators, such as Triton's."""
+    layers = [value]
+    while len(layers) < 8 and (
+        names := [name for name in ("__wrapped__", "fn") if hasattr(layers[-1], name)]
+    ):
+        layers.append(getattr(layers[-1], names[0]))
+    return layers
+
+
 def plain_function(value: Any) -> FunctionType | None:
-    """What lies within a decorator, such as Triton's."""
-    for _ in range(8):
-        inner = next(
-            (getattr(value, name) for name in ("__wrapped__", "fn") if hasattr(value, name)), None
-        )
-        if inner is None:
-            break
-        value = inner
-    return value if isinstance(value, FunctionType) else None
+    inner = _layers(value)[-1]
+    return inner if isinstance(inner, FunctionType) else None
 
 
 def _function_of(value: Any) -> FunctionType | None:
@@ -82,6 +86,14 @@ class Module:
         if isinstance(value, ModuleType):
             self.statements.append(f"import {value.__name__} as {name}")
             return
+        if isinstance(value, functools.partial):
+            self.add(f"{name}_whole", value.func, home)
+            self.add(f"{name}_given", (value.args, value.keywords), {})
+            given = f"*{name}_given[0], **{name}_given[1]"
+            self.statements.append(
+                f"{name} = __import__('functools').partial({name}_whole, {given})"
+            )
+            return
         function = _function_of(value) if callable(value) else None
         origin = getattr(function or value, "__module__", "")
         is_named = (
@@ -91,13 +103,20 @@ class Module:
             home is None or function.__globals__ is home or not is_named or origin == "__main__"
         ):
             self.add_definition(name, value, function)
-        elif is_named:
+        elif is_named and origin != "__main__":
             self.statements.append(f"from {origin} import {value.__name__} as {name}")
         else:
             self.statements.append(f"{name} = {self.expression(name, value)}")
 
     def add_definition(self, name: str, value: Any, function: FunctionType) -> None:
         node = _definition(value, function)
+        # A wrapper that was put on by a call is not in the source of what it wraps.
+        if len(_layers(value)) - 1 > len(getattr(node, "decorator_list", [])):
+            if not isinstance(value, FunctionType):
+                raise ValueError(f"histofw cannot take the wrapper of {name}; put it on with @")
+            function, node = value, _definition(value, value)
+        if isinstance(node, ast.FunctionDef | ast.Lambda):
+            self.fix_defaults(name, node.args, function)
         scope = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
         # A parameter or a local variable may have the name of a large global array.
         local = {one.arg for one in ast.walk(node) if isinstance(one, ast.arg)}
@@ -122,6 +141,20 @@ class Module:
         if own and own != name:
             self.statements.append(f"{name} = {own}")
 
+    def fix_defaults(self, name: str, parameters: ast.arguments, function: FunctionType) -> None:
+        """Their expressions may mean something else by now."""
+
+        def fixed(label: int | str, value: Any) -> ast.expr:
+            self.add(f"{name}_default_{label}", value, function.__globals__)
+            return ast.Name(f"{name}_default_{label}")
+
+        named = function.__kwdefaults__ or {}
+        parameters.defaults = [fixed(*one) for one in enumerate(function.__defaults__ or ())]
+        parameters.kw_defaults = [
+            fixed(one.arg, named[one.arg]) if one.arg in named else None
+            for one in parameters.kwonlyargs
+        ]
+
     @staticmethod
     def expression(name: str, value: Any) -> str:
         if type(value).__name__ == "constexpr":
@@ -132,7 +165,10 @@ class Module:
         except (ValueError, SyntaxError):
             pass
         try:
-            return f"__import__('pickle').loads({pickle.dumps(value)!r})"
+            pickled = pickle.dumps(value)
+            if b"__main__" in pickled:
+                raise TypeError("it needs a class of this script")
+            return f"__import__('pickle').loads({pickled!r})"
         except Exception as error:
             raise ValueError(
                 f"histofw cannot hand {name} to another process ({error}); make it in a .py "
