@@ -5,22 +5,16 @@
 #include <stdexcept>
 #include <string>
 
+#include "require.hpp"
+
 namespace histofw::hist {
 namespace {
 
 __extension__ using Int128 = __int128;
 
-void require(bool condition, const char* message) {
-  if (!condition) throw std::invalid_argument(message);
-}
-
 void check_bin_count(uint64_t count) {
   if (count <= most_bins) return;
   throw std::invalid_argument(std::to_string(count) + " bins are too many; the limit is 2^30");
-}
-
-bool is_aligned(Pointer array) {
-  return reinterpret_cast<std::uintptr_t>(array.data) % size_of(array.type) == 0;
 }
 
 std::string edges_named(Type type) { return "edges of f" + std::to_string(8 * size_of(type)); }
@@ -40,6 +34,11 @@ Rule start_rule(Pointer samples, Rule::Kind kind, uint64_t count) {
 double rounding_error(Type type, double size) {
   if (type == Type::f16) return size * 0x1p-11 + 0x1p-25;
   return type == Type::f32 ? size * 0x1p-24 + 0x1p-150 : size * 0x1p-53 + 0x1p-1074;
+}
+
+float float_above(double value) {
+  const auto near = static_cast<float>(value);
+  return near > value ? near : std::nextafter(near, INFINITY);
 }
 
 // The margin adds up how far an edge can lie from its ideal place, and a sample's position from
@@ -129,10 +128,9 @@ Rule Rule::of_even(Pointer samples, uint64_t count, double low, double high, Typ
     rule.in_float = make_scaling<float>(rule.even, high, bins);
   }
   if (rule.in_float.is_usable()) {
-    const auto near = static_cast<float>(last_edge);
     rule.float_low = static_cast<float>(low);
     rule.float_step = static_cast<float>(step);
-    rule.float_past_range = near > last_edge ? near : std::nextafter(near, INFINITY);
+    rule.float_past_range = float_above(last_edge);
   }
   for (uint32_t bin = 0; !rule.in_double.is_usable() && bin < rule.bins; ++bin) {
     if (rule.edge(bin) < rule.edge(bin + 1)) continue;
@@ -152,68 +150,23 @@ Rule Rule::of_edges(Pointer samples, uint64_t count, Pointer edges) {
   return rule;
 }
 
-Rule Rule::of(Pointer samples, const Bins& bins, bool in_pairs) {
+Rule Rule::of(Pointer samples, const Bins& bins, bool is_alone) {
   require(is_given(bins), "the request has no bins");
   if (bins.kind_ == Bins::Kind::values) return of_values(samples, bins.count_, bins.first_);
   if (bins.kind_ == Bins::Kind::edges) return of_edges(samples, bins.count_, bins.edges_);
-  // numpy.histogram casts the edges to the samples' type, and numpy.histogram2d does not.
-  const Type edge_type = in_pairs || is_integer(samples.type) ? Type::f64
+  // numpy.histogram casts the edges to the samples' type, and numpy.histogramdd does not.
+  const Type edge_type = !is_alone || is_integer(samples.type) ? Type::f64
                          : samples.type == Type::bf16         ? Type::f32
                                                               : samples.type;
   return of_even(samples, bins.count_, bins.low_, bins.high_, edge_type);
 }
 
-Problem Problem::of(const Request& request, bool has_weights) {
-  require(has_weights || request.weights.data == nullptr, "weights need a result of doubles");
-  Problem problem;
-  problem.has_pairs = request.y_samples.data != nullptr || Rule::is_given(request.y_bins);
-  require(!problem.has_pairs || Rule::is_given(request.y_bins), "y_samples need y_bins");
-  problem.x = Rule::of(request.samples, request.bins, problem.has_pairs);
-  if (problem.has_pairs) problem.y = Rule::of(request.y_samples, request.y_bins, true);
-  problem.has_weights = has_weights;
-  problem.add = request.add;
-  problem.deterministic = request.deterministic;
-  problem.weights = request.weights;
-  problem.length = request.length;
-  problem.rows = request.rows;
-  problem.check();
-  return problem;
-}
-
-void Problem::check() const {
-  check_bin_count(bins());
-  require(Int128{std::max(length, bins())} <= (Int128{1} << 56) / std::max<uint64_t>(rows, 1),
-          "no memory holds that many rows of that length");
-  if (!has_weights) return;
-  require(weights.type == Type::f32 || weights.type == Type::f64,
-          "a result of doubles needs weights, as floats or doubles");
-  require(is_aligned(weights), "the weights are not aligned to their size");
-}
-
-void Problem::check_apart_from(const void* result) const {
-  const auto result_begin = reinterpret_cast<std::uintptr_t>(result);
-  const uint64_t result_end = result_begin + 8 * rows * bins();
-  const auto overlaps = [&](Pointer array, uint64_t count) {
-    const auto begin = reinterpret_cast<std::uintptr_t>(array.data);
-    return begin != 0 && std::max<uint64_t>(begin, result_begin) <
-                             std::min(begin + count * size_of(array.type), result_end);
-  };
-  require(!overlaps(x.array(), rows * length) && !overlaps(y.array(), rows * length) &&
-              !overlaps(weights, rows * length) && !overlaps(x.edges, x.bins + 1) &&
-              !overlaps(y.edges, y.bins + 1),
-          "the result shares memory with the samples, the weights or the edges");
-}
-
-Problem Problem::to_run(const Request& request, Pointer result) {
-  const Problem problem = of(request, result.type == Type::f64);
-  if (problem.rows * problem.bins() == 0) return problem;
-  require(result.data != nullptr && is_aligned(result), "the result is null or not aligned");
-  if (problem.length == 0) return problem;
-  require(problem.x.samples != nullptr, "the samples are null");
-  require(!problem.has_pairs || problem.y.samples != nullptr, "y_bins need y_samples");
-  require(!problem.has_weights || problem.weights.data != nullptr, "the weights are null");
-  problem.check_apart_from(result.data);
-  return problem;
+void Rule::extend_to(double high) {
+  const double further = 1.01 * (high - even.high) / even.step;
+  in_double.margin += further;
+  in_float.margin += static_cast<float>(further);
+  even.high = high;
+  float_past_range = float_above(high);
 }
 
 }  // namespace histofw::hist

@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "types.hpp"
+#include "view.hpp"
 
 namespace histofw::hist {
 
@@ -89,7 +89,9 @@ struct Rule {
   const void* samples = nullptr;
   Type type = Type::u8;
   Kind kind = Kind::values;
+  bool has_flow = false;  // a cell before the bins and one after them take the samples outside
   uint32_t bins = 0;
+  Steps steps{};
 
   // Of the values that have a bin, those that the type can hold.
   uint64_t first_value = 0;
@@ -103,18 +105,25 @@ struct Rule {
   float float_step = 0;
   float float_past_range = 0;
 
-  Pointer edges;
+  Pointer edges{};
 
   // These throw std::invalid_argument.
   static Rule of_values(Pointer samples, uint64_t count, int64_t first);
   static Rule of_even(Pointer samples, uint64_t count, double low, double high, Type edge_type,
                       bool single_steps = false);
   static Rule of_edges(Pointer samples, uint64_t count, Pointer edges);
-  static Rule of(Pointer samples, const Bins& bins, bool in_pairs);
+  static Rule of(Pointer samples, const Bins& bins, bool is_alone);
   static bool is_given(const Bins& bins) { return bins.kind_ != Bins::Kind::none; }
 
-  Pointer array() const { return {samples, type}; }
+  // Lets the last of the even bins reach a little further, as SciPy's does.
+  void extend_to(double high);
+
+  View array() const { return {{samples, type}, steps}; }
+  constexpr uint32_t cells() const { return bins + (has_flow ? 2 : 0); }
   constexpr bool has_integer_edges() const { return kind == Kind::edges && is_integer(edges.type); }
+  constexpr bool is_f32_even() const {
+    return type == Type::f32 && in_float.is_usable() && even.type != Type::f16 && !has_flow;
+  }
   constexpr bool needs_search() const { return kind != Kind::values && !in_double.is_usable(); }
 
   HISTOFW_PORTABLE uint32_t bin_of_value(uint64_t widened) const {
@@ -145,6 +154,19 @@ struct Rule {
     return search(order.rank(widened), [&](uint32_t index) { return order.rank(integers[index]); });
   }
 
+  // With has_flow, from the bin that was found. Only NaN has no cell.
+  HISTOFW_PORTABLE uint32_t cell_of(uint32_t bin, uint64_t widened) const {
+    if (bin < bins) return bin + 1;
+    if (has_integer_edges()) {
+      const Order<uint64_t> order(type);
+      const uint64_t first = *static_cast<const uint64_t*>(edges.data);
+      return order.rank(widened) < order.rank(first) ? 0 : bins + 1;
+    }
+    const double sample = to_double(widened, type);
+    if (sample != sample) return no_bin;
+    return sample < edge(0) ? 0 : bins + 1;
+  }
+
  private:
   template <class Key, class Edge>
   HISTOFW_PORTABLE uint32_t search(Key sample, const Edge& edge_at) const {
@@ -155,28 +177,6 @@ struct Rule {
     }
     return bin;
   }
-};
-
-// A whole request, checked and worked out.
-struct Problem {
-  Rule x{};
-  Rule y{};
-  bool has_pairs = false;
-  bool has_weights = false;
-  bool add = false;
-  bool deterministic = false;
-  Pointer weights{};
-  uint64_t length = 0;
-  uint64_t rows = 1;
-
-  // These throw std::invalid_argument. Only to_run asks that the pointers be set.
-  static Problem of(const Request& request, bool has_weights);
-  static Problem to_run(const Request& request, Pointer result);
-  void check() const;
-  void check_apart_from(const void* result) const;
-
-  // In each row.
-  constexpr uint64_t bins() const { return uint64_t{x.bins} * (has_pairs ? y.bins : 1); }
 };
 
 }  // namespace histofw::hist

@@ -106,6 +106,20 @@ void rows_of_weighted_pairs_add_up() {
   expect(sums == std::vector<double>{101, 100, 100, 102, 100, 100, 104, 100}, "weighted pairs");
 }
 
+void points_have_up_to_eight_axes() {
+  const std::vector<float> points = {0, 0, 1, 1, 0, 1, 1, 0, 1, 0, 5, 0};
+  Request request{points.data(), 4, Bins::even(2, 0, 1)};
+  request.stride = 3;
+  request.add_axis(&points[1], Bins::even(1, 0, 1));
+  request.add_axis(&points[2], Bins::even(3, 0, 1));
+  Counts counts(6);
+  histogram(request, counts.data());
+  expect(counts == Counts{0, 0, 1, 0, 0, 2}, "interleaved points");
+  for (int axis = 3; axis < 8; ++axis) request.add_axis(points.data(), Bins::even(1 << 30, 0, 1));
+  expect_refusal("too many bins", [&] { histogram(request, counts.data()); });
+  expect_refusal("at most 8 axes", [&] { request.add_axis(points.data(), request.bins); });
+}
+
 void faulty_requests_are_refused() {
   const std::vector<float> samples = {1, 0, 2};
   const auto refuses = [&](const std::string& words, Bins bins) {
@@ -141,6 +155,7 @@ int main() try {
   small_halves_count_while_subnormals_are_flushed();
   a_result_lies_apart_from_the_request();
   rows_of_weighted_pairs_add_up();
+  points_have_up_to_eight_axes();
   faulty_requests_are_refused();
   return failures == 0 ? 0 : 1;
 } catch (const std::exception& error) {

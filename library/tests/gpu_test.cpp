@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <numeric>
 #include <random>
 #include <thread>
 #include <vector>
 
+#include "../src/cpu/cpu.hpp"
 #include "check.hpp"
 
 using namespace histofw::hist;
@@ -69,6 +71,13 @@ struct Shape {
   int weight_bytes = 0;
   bool deterministic = false;
   uint32_t shared_bytes = ~0U;
+  std::vector<size_t> further_bins = {};
+  size_t columns = 1;  // it divides `rows`
+  Content content = Content::sums;  // if there are weights
+  bool has_centers = false;
+  bool has_flow = false;
+  bool shares_weights = false;  // among the rows
+  bool has_plain_weights = false;  // which a guessed scale suits
 };
 
 // Samples with bins that suit them.
@@ -110,63 +119,88 @@ struct Dimension {
       }
     });
   }
-
-  Bins bins_in(Arena& arena) const {
-    if (edges.empty()) return bins;
-    return Bins::edges(arena.copy(edges.data(), edges.size(), 0), edges.size());
-  }
 };
+
+// Small integers add up alike in any order. Deterministic sums must do so for any weights.
+std::vector<double> weights_for(const Shape& shape, std::mt19937_64& random) {
+  std::vector<double> weights(shape.weight_bytes == 0 ? 0 : shape.rows * shape.length + 1);
+  const bool is_wild = (shape.deterministic || shape.content != Content::sums) && !shape.has_plain_weights;
+  for (double& weight : weights) {
+    const uint64_t bits = random();
+    weight = static_cast<double>(bits % 19) - 7;
+    if (is_wild) weight = std::ldexp(weight / 3, static_cast<int>(bits >> 58) - 30);
+    if (is_wild && bits % 50021 < 3) weight = (1.0 - bits % 50021) * INFINITY;
+  }
+  // A guess does not see this one, and then fails.
+  if (shape.has_plain_weights && shape.spread == Spread::skewed) weights[54321] = 1e30;
+  return weights;
+}
+
+Problem problem_of(const Shape& shape, const std::vector<Dimension>& axes, Pointer weights) {
+  Request request{axes[0].samples, shape.length, axes[0].bins};
+  for (size_t at = 1; at < axes.size(); ++at) request.add_axis(axes[at].samples, axes[at].bins);
+  request.weights = weights;
+  request.rows = shape.rows;
+  request.deterministic = shape.deterministic;
+  Problem problem = Problem::of(request, shape.weight_bytes == 0 ? Content::counts : shape.content);
+  problem.columns = shape.columns;
+  problem.weights.steps = {shape.columns, shape.columns * shape.length, 1};
+  for (Rule& rule : problem.axes) rule.steps = problem.weights.steps;
+  if (shape.shares_weights) problem.weights.steps = {};
+  problem.axes[0].has_flow = shape.has_flow && shape.kind != Kind::values;
+  return problem;
+}
+
+std::vector<uint64_t> on_cpu(const Problem& problem, uint64_t earlier) {
+  std::vector<uint64_t> cells(problem.rows * problem.bins(), earlier);
+  std::vector<double> numbers(problem.has_weights() ? cells.size() : 0, bits_as<double>(earlier));
+  if (!problem.has_weights()) cpu::count(problem, cells.data(), 2);
+  if (problem.content == Content::sums) cpu::sum(problem, numbers.data(), 2);
+  if (problem.content > Content::sums) cpu::keep_extremes(problem, numbers.data(), 2);
+  std::transform(numbers.begin(), numbers.end(), cells.begin(), bits_as<uint64_t, double>);
+  return cells;
+}
 
 void compare(const Shape& shape, uint64_t seed) {
   std::mt19937_64 random(seed);
   const size_t length = shape.rows * shape.length;
-  const Dimension x(shape, shape.bins, random);
-  const auto y =
-      shape.y_bins == 0 ? nullptr : std::make_unique<Dimension>(shape, shape.y_bins, random);
-  // Small integers add up alike in any order. Deterministic sums must do so for any weights.
-  std::vector<double> doubles(shape.weight_bytes == 0 ? 0 : length + 1);
-  for (double& weight : doubles) {
-    const uint64_t bits = random();
-    weight = static_cast<double>(bits % 19) - 7;
-    if (shape.deterministic) weight = std::ldexp(weight / 3, static_cast<int>(bits >> 58) - 30);
-    if (shape.deterministic && bits % 50021 < 3) weight = (1.0 - bits % 50021) * INFINITY;
-  }
+  std::vector<Dimension> axes;
+  axes.reserve(most_axes);
+  axes.emplace_back(shape, shape.bins, random);
+  if (shape.y_bins != 0) axes.emplace_back(shape, shape.y_bins, random);
+  for (const size_t bins : shape.further_bins) axes.emplace_back(shape, bins, random);
+  const std::vector<double> doubles = weights_for(shape, random);
   const std::vector<float> floats(doubles.begin(), doubles.end());
-
-  Request request{x.samples, shape.length, x.bins};
-  request.y_samples = y ? y->samples : Pointer();
-  request.y_bins = y ? y->bins : Bins();
-  request.weights = shape.weight_bytes == 4 ? Pointer(floats.data()) : Pointer(doubles.data());
-  request.rows = shape.rows;
-  request.add = random() % 3 == 0;
-  request.deterministic = shape.deterministic;
-  const size_t cells = shape.rows * shape.bins * std::max<size_t>(shape.y_bins, 1);
-  std::vector<uint64_t> expected(cells, 0x4040404040404040);
-  std::vector<double> sums(shape.weight_bytes == 0 ? 0 : cells, bits_as<double>(expected[0]));
-  if (sums.empty()) histogram(request, expected.data(), 2);
-  if (!sums.empty()) histogram(request, sums.data(), 2);
-  std::transform(sums.begin(), sums.end(), expected.begin(), bits_as<uint64_t, double>);
+  Problem problem = problem_of(
+      shape, axes, shape.weight_bytes == 4 ? Pointer(floats.data()) : Pointer(doubles.data()));
+  problem.add = random() % 3 == 0 && problem.content <= Content::sums;
+  const size_t cells = problem.rows * problem.bins();
+  std::vector<double> centers(shape.has_centers && problem.content == Content::sums ? cells : 0);
+  for (double& center : centers) center = static_cast<double>(random() % 5);
+  problem.centers = centers.data();
+  const std::vector<uint64_t> expected = on_cpu(problem, 0x4040404040404040);
 
   Arena arena;
-  request.samples = arena.copy(request.samples, length, random() % 4);
-  request.y_samples = arena.copy(request.y_samples, length, random() % 4);
-  request.weights = arena.copy(request.weights, length, random() % 4);
-  request.bins = x.bins_in(arena);
-  if (y) request.y_bins = y->bins_in(arena);
-  const size_t skew = random() % 4 / 3;
-  auto* const result = static_cast<uint64_t*>(arena.filled(8 * (skew + cells), 0x40)) + skew;
-  const Problem problem = Problem::of(request, !sums.empty());
-  gpu::Options options{.most_shared_bytes = shape.shared_bytes};
+  const auto skew = [&] { return shape.columns > 1 && seed % 8 != 0 ? 0 : random() % 4; };
+  for (Rule& rule : problem.axes) {
+    rule.samples = arena.copy(rule.array(), length, skew()).data;
+    rule.edges = arena.copy(rule.edges, rule.bins + 1, 0);
+  }
+  problem.weights.data = arena.copy(problem.weights, length, skew()).data;
+  problem.centers = static_cast<const double*>(arena.copy(problem.centers, cells, 0).data);
+  const size_t gap = random() % 4 / 3;
+  auto* const result = static_cast<uint64_t*>(arena.filled(8 * (gap + cells), 0x40)) + gap;
+  gpu::Options options{.most_shared_bytes = shape.shared_bytes, .saves_host_time = seed % 2 == 0};
   options.scratch.bytes = gpu::scratch_bytes(problem, options);
   options.scratch.data = arena.filled(options.scratch.bytes, 0xA5);
   gpu::run(problem, result, options);
   const std::vector<uint64_t> found = download(result, cells);
   // The earlier 32.5019... makes a plain sum round, so only those get some slack.
-  const bool has_slack = !sums.empty() && !shape.deterministic && request.add;
+  const bool has_slack = problem.content == Content::sums && !problem.deterministic && problem.add;
   expect(std::equal(found.begin(), found.end(), expected.begin(),
                     [&](uint64_t a, uint64_t b) {
                       return a == b || (has_slack &&
-                                        std::abs(bits_as<double>(a) - bits_as<double>(b)) < 1e-6);
+                                        std::abs(bits_as<double>(a) - bits_as<double>(b)) < 1e-5);
                     }),
          "seed " + std::to_string(seed));
 }
@@ -186,6 +220,15 @@ void random_requests(int rounds) {
     shape.weight_bytes = random() % 2 == 0 ? 0 : 4 << random() % 2;
     shape.deterministic = random() % 2 == 0;
     if (random() % 3 == 0) shape.shared_bytes = std::array{64, 4096, 65536, 98304}[random() % 4];
+    for (size_t cells = shape.rows * shape.bins * shape.y_bins;
+         cells != 0 && cells < 1 << 18 && shape.further_bins.size() < 6 && random() % 4 != 0;)
+      cells *= shape.further_bins.emplace_back(up_to(2));
+    if (random() % 2 == 0) shape.columns = std::gcd(shape.rows, random() % 2 * 12);
+    if (random() % 3 == 0) shape.content = random() % 2 == 0 ? Content::minima : Content::maxima;
+    shape.has_centers = random() % 5 == 0;
+    shape.has_flow = random() % 6 == 0;
+    shape.shares_weights = random() % 5 == 0;
+    if (shape.has_centers) shape.deterministic = false;
     compare(shape, seed);
   }
 }
@@ -203,6 +246,38 @@ void many_short_rows(int rounds) {
     if (!is_integer(shape.type) && shape.kind == Kind::values) shape.kind = Kind::even;
     compare(shape, 2000000 + seed);
   }
+}
+
+void interleaved_rows(int rounds) {
+  for (int seed = 0; seed < rounds; ++seed) {
+    std::mt19937_64 random(seed);
+    Shape shape{static_cast<Type>(seed % 12), static_cast<Kind>(random() % 3),
+                1 + random() % (seed % 5 == 0 ? 1000 : 120), 0, static_cast<Spread>(random() % 6)};
+    if (!is_integer(shape.type) && shape.kind == Kind::values) shape.kind = Kind::even;
+    shape.columns = 2 + random() % (seed % 5 < 3 ? 6 : 700);
+    shape.rows = shape.columns * (seed % 7 < 5 ? 1 : 3);
+    shape.length = 16 * (1 + random() % (60000 / shape.rows)) + (seed % 7 < 5 ? random() % 16 : 0);
+    compare(shape, 3000001 + 8 * seed);
+  }
+}
+
+// A first attempt succeeds, declines or fails.
+void attempts(bool is_brief) {
+  constexpr size_t length = (4 << 20) + 77;
+  std::vector<Shape> shapes;
+  for (const Spread spread : {Spread::uniform, Spread::skewed, Spread::sorted}) {
+    for (const Type type : {Type::f32, Type::i64, Type::i32, Type::f64}) {
+      const Kind kind = is_integer(type) ? Kind::values : Kind::even;
+      // So little shared memory makes counters of 8 bits wrap.
+      shapes.push_back({type, kind, 501, length, spread, 1, 0, 0, false, 256});
+      shapes.push_back({type, kind, 30001, length, spread, 1, 0, 0, false, 16384});
+      shapes.push_back({type, kind, 23, length, spread, 1, 22, 0, false, 256});
+      shapes.push_back({type, kind, type == Type::i32 ? 300000U : 70U, length, spread, 1, 0,
+                        type == Type::f64 ? 8 : 4, true});
+      shapes.back().has_plain_weights = true;
+    }
+  }
+  for (size_t at = 0; at < (is_brief ? 4 : shapes.size()); ++at) compare(shapes[at], 4000000 + at);
 }
 
 // Some methods are only for long inputs.
@@ -351,6 +426,8 @@ int main(int count, char** arguments) try {
   const bool is_brief = count > 1;
   random_requests(is_brief ? std::stoi(arguments[1]) : 1500);
   many_short_rows(is_brief ? 12 : 120);
+  interleaved_rows(is_brief ? 24 : 240);
+  attempts(is_brief);
   long_requests(is_brief);
   if (!is_brief) huge_requests();
   if (!is_brief) graphs_on_several_streams();

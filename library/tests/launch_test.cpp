@@ -25,9 +25,12 @@ namespace histofw::hist::gpu {
 Kernel table_kernel(const Plan&) { return nullptr; }
 Kernel row_kernel(const Plan&) { return nullptr; }
 Kernel sparse_kernel(const Plan&) { return nullptr; }
-Kernel weight_kernel(const Plan&) { return nullptr; }
-Kernel fixed_sums_to_doubles_kernel() { return nullptr; }
-Kernel extremes_kernel() { return nullptr; }
+Kernel column_kernel(const Plan&) { return nullptr; }
+Kernel byte_table_kernel(const Plan&) { return nullptr; }
+Kernel sums_kernel(const Plan&) { return nullptr; }
+Kernel fixed_sums_kernel(const Plan&) { return nullptr; }
+Kernel extremes_kernel(const Plan&) { return nullptr; }
+Kernel range_kernel() { return nullptr; }
 Kernel edges_kernel() { return nullptr; }
 
 }  // namespace histofw::hist::gpu
@@ -70,15 +73,38 @@ Job launch_for(size_t bins, cudaError_t answer) {
   cooperative_answer = answer;
   launched.clear();
   zeroed_bytes = 0;
-  const Problem problem{.x = Rule::of_values({nullptr, Type::i32}, bins, 0), .length = 1 << 28};
+  const Problem problem{.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)}, .length = 1 << 28};
   run(problem, memory, {.scratch = {memory, 256 << 20}});
   expect(launched.size() == 1, "one launch");
   return launched.at(0);
 }
 
+// Columns of any size are cut into launches whose indices fit 32 bits, and no sample is left out.
+void launches_cover_interleaved_rows() {
+  alignas(256) static char memory[256];
+  for (const auto& [groups, columns, length, bins] : {std::array<uint64_t, 4>{1, 3, 5UL << 30, 256},
+                                                     {7, 512, 1 << 21, 100},
+                                                     {2, 3 << 20, 50, 1024}}) {
+    Problem problem{.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)},
+                    .length = length,
+                    .rows = groups * columns,
+                    .columns = columns};
+    problem.axes[0].steps = {columns, columns * length, 1};
+    launched.clear();
+    run(problem, memory, {});
+    uint64_t samples = 0;
+    for (const Job& job : launched) {
+      samples += job.all_length;
+      expect(job.all_length <= samples_per_launch && job.all_bins <= samples_per_launch, "a launch");
+    }
+    expect(samples == problem.rows * length, "all the samples");
+  }
+}
+
 }  // namespace
 
 int main() try {
+  launches_cover_interleaved_rows();
   for (const size_t bins : {1000, 1 << 21}) {
     const Job usual = launch_for(bins, cudaSuccess);
     expect(usual.is_cooperative && usual.words_to_zero == 2 * bins && zeroed_bytes == 0,

@@ -21,7 +21,7 @@ class Adaptive final : public IHistogramAlgorithm {
   void initialize(const Shape& shape, const Parameters& parameters, Context&) override {
     input_ = DeviceBuffer<std::uint8_t>(shape.bytes());
     problem_ = library_problem(shape);
-    problem_.x.samples = input_.data();
+    problem_.axes[0].samples = input_.data();
     options_.most_shared_bytes = static_cast<std::uint32_t>(parameters.integer("maxSharedMemory"));
     // Where they cannot overflow, the counters have 32 bits, as cub's do.
     options_.is_narrow = shape.length >> 32 == 0;

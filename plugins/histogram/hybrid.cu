@@ -70,7 +70,7 @@ class Hybrid final : public IHistogramAlgorithm {
 
   void count_on_gpu(std::span<const std::uint8_t> piece, cudaStream_t stream) const {
     hist::Problem problem = library_problem(shape_);
-    problem.x.samples = piece.data();
+    problem.axes[0].samples = piece.data();
     problem.length = piece.size() / shape_.sample_bytes();
     problem.add = true;
     hist::gpu::Options options{stream};

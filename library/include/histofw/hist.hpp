@@ -55,6 +55,8 @@ class Bins {
   Pointer edges_;
 };
 
+inline constexpr std::size_t most_axes = 8;
+
 // It is no aggregate, because nvcc 12.0 silently drops designated initialisers that follow a gap.
 struct Request {
   Request(Pointer its_samples, std::size_t its_length, Bins its_bins)
@@ -69,10 +71,24 @@ struct Request {
   std::size_t rows = 1;        // they lie end to end, and each gets a histogram
   bool add = false;            // to what the result holds, instead of replacing it
   bool deterministic = false;  // sums have the same bits on every run and processor
+  std::size_t stride = 1;      // from a sample to the next of its axis: 3 for points of x, y and z
+
+  // Gives the histogram one more dimension. The first call sets y_samples and y_bins.
+  void add_axis(Pointer its_samples, Bins its_bins);
+
+ private:
+  friend struct Problem;
+  struct Axis {
+    Pointer samples;
+    Bins bins;
+  };
+
+  Axis further_[most_axes - 2]{};
+  std::size_t further_count_ = 0;
 };
 
-// The result is a row-major array of rows x bins x y_bins: counts, or with weights their sums.
-// It must not overlap the request's arrays. All of these throw std::invalid_argument for a faulty
+// The result is a row-major array of rows x bins x y_bins and so on: counts, or with weights their
+// sums. It must not overlap the request's arrays. All of these throw std::invalid_argument for a faulty
 // request, before they write anything.
 
 // On the CPU, with at most `threads` threads. 0 is all the cores that the process may use.

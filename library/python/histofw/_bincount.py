@@ -4,14 +4,18 @@ from ._bins import MOST_BINS
 from ._call import Call
 from ._places import Array, to_numpy
 
+NEGATIVE_SAMPLES = "bincount's samples must have no negative elements"
 _LONG = 1 << 22
 _LOOKS = 1 << 14
 
 
-def count_values(call: Call, least_length: int) -> Array:
+def count_values(call: Call, least_length: int, length: int | None) -> Array:
     axis = call.axes[0]
     if axis.dtype.kind not in "iu":
         raise TypeError(f"bincount needs integers, not {axis.dtype}")
+    if length is not None:
+        axis.use_values(length)
+        return call.fill()
     if call.out is not None:
         least_length = max([least_length, *call.place.adopt_out(call.out).shape[-1:]])
 
@@ -47,7 +51,7 @@ def count_values(call: Call, least_length: int) -> Array:
 
     lowest, highest = axis.extremes()
     if lowest < 0:
-        raise ValueError("bincount's samples must have no negative elements")
+        raise ValueError(NEGATIVE_SAMPLES)
     axis.use_values(max(highest + 1, least_length))
     return call.fill()
 

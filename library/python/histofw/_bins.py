@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._layout import as_line
 from ._places import Array, Place, to_numpy
 
 MOST_BINS = 2**30
+NO_FINITE_RANGE = "the autodetected range is not finite: pass a range to leave out NaN and inf"
 _F32, _F64 = np.dtype(np.float32), np.dtype(np.float64)
 _EXACT = 2**53  # a double holds every integer below this
 _SUBSTITUTES = {"bool": "uint8", "bfloat16": "float32"}
@@ -44,7 +46,7 @@ def pair_of(value: Any, form: str) -> tuple[Any, Any]:
 
 
 class Axis:
-    """One array of samples, which is contiguous, and its bins."""
+    """One array of samples, which _native can read, and its bins."""
 
     def __init__(self, place: Place, samples: Array, type_name: str, threads: int) -> None:
         self.place = place
@@ -52,13 +54,22 @@ class Axis:
         self.size = math.prod(samples.shape)
         self.dtype = np.dtype(_SUBSTITUTES.get(type_name, type_name))
         self.threads = threads
-        self.native = _native.Axis(place.export(samples), type_name == "bfloat16")
+        self.is_bf16 = type_name == "bfloat16"
+        self.native = _native.Axis(place.export(samples), self.is_bf16)
         self.count = 0
         self.edges: Array = None
+        self.limits: NDArray[Any] | None = None  # what SciPy compares samples with
 
     def extremes(self, stride: int = 1) -> tuple[Any, Any]:
-        scratch = self.place.scratch(16) if self.place.is_gpu else None
-        return self.native.extremes(self.threads, self.place.stream, scratch, stride)
+        """Of every `stride`-th sample."""
+        place, native = self.place, self.native
+        line = as_line(self.samples.shape, place.strides(self.samples))
+        if line is None:
+            dense = place.export(place.contiguous(self.samples))
+            native, line = _native.Axis(dense, self.is_bf16), (self.size, 1)
+        scratch = place.scratch(16) if place.is_gpu else None
+        count, step = -(-line[0] // stride), line[1] * stride
+        return native.extremes(self.threads, place.stream, scratch, count, step)
 
     def use_values(self, count: int) -> None:
         check_bin_count(count)
@@ -72,11 +83,30 @@ class Axis:
         return len(np.histogram_bin_edges(samples, method, bounds)) - 1
 
     def use(self, bins: int | NDArray[Any], range: Any, pair_type: np.dtype[Any] | None) -> None:
-        """As numpy.histogram does, or numpy.histogram2d for pairs of `pair_type`."""
+        """As numpy.histogram does, or numpy.histogramdd for points of `pair_type`."""
         if not isinstance(bins, int):
             return self._use_edges(bins, pair_type)
         self.count = bins
         return self._use_even(*self._outer_edges(range, pair_type), pair_type)
+
+    def use_as_scipy(self, bins: int | NDArray[Any], range: Any, common: np.dtype[Any]) -> None:
+        """Its edges have the samples' `common` type, and its last bin reaches a little further."""
+        edge_type = _inexact(common)
+        if isinstance(bins, int):
+            low, high = self._outer_edges(None if range is None else [*map(float, _bounds(range, _F64))], _F64)
+            edges = np.linspace(low, high, bins + 1, dtype=edge_type)
+        else:
+            edges = bins.astype(edge_type)
+        if edges.ndim != 1 or edges.size < 2 or not (edges[:-1] < edges[1:]).all():
+            raise ValueError(f"`bins` must give two or more edges that increase as {edge_type}")
+        self.limits = np.append(edges[:-1], _rounds_to_last_edge(edges)).astype(_F64)
+        if not isinstance(bins, int):
+            return self._use_limits(edges, self.limits)
+        self.count = bins
+        self.native.use_even(bins, float(low), float(high), edge_type.itemsize, False)
+        self.native.extend_to(self.limits[-1])
+        self.edges = self.place.adopt(edges)
+        return None
 
     def _outer_edges(self, range: Any, pair_type: np.dtype[Any] | None) -> tuple[Any, Any]:
         if range is not None:
@@ -87,9 +117,7 @@ class Axis:
             low, high = map((self.dtype if pair_type is None else pair_type).type, self.extremes())
         if not (math.isfinite(low) and math.isfinite(high)):
             if range is None:
-                raise ValueError(
-                    "the autodetected range is not finite: pass a range to leave out NaN and inf"
-                )
+                raise ValueError(NO_FINITE_RANGE)
             raise ValueError(f"supplied range of [{low}, {high}] is not finite")
         if low > high:
             raise ValueError("max must be larger than min in range parameter.")
@@ -178,13 +206,26 @@ class Axis:
         self.native.use_edges(self.place.export(placed))
 
 
+def _rounds_to_last_edge(edges: NDArray[Any]) -> Any:
+    """The largest number that equals it, when both are rounded to a millionth of the least bin."""
+    last, narrowest = edges[-1], np.diff(edges).min()
+    if not (np.isfinite(last) and np.isfinite(narrowest)):
+        return last
+    decimals = int(-np.log10(narrowest)) + 6
+    with np.errstate(all="ignore"):
+        rounded = np.around(last, decimals)
+        halfway = edges.dtype.type(float(rounded) + 0.5 * np.float64(10) ** -decimals)
+        near = halfway + np.arange(-8, 9, dtype=edges.dtype) * np.spacing(halfway)
+        return near[np.around(near, decimals) == rounded].max(initial=last)
+
+
 def _advice(edge_bytes: int) -> str:
     return "" if edge_bytes == 8 else ". A range of two numpy.float64 gives 64-bit edges"
 
 
 def _bounds(range: Any, pair_type: np.dtype[Any] | None) -> tuple[Any, Any]:
     """Two Python or NumPy numbers, whose types decide the type of the edges."""
-    form = "(low, high)" if pair_type is None else "(low, high) for each of x and y"
+    form = "(low, high)" if pair_type is None else "(low, high) for each axis"
     low, high = pair_of(range, form)
     return _number(low), _number(high)
 

@@ -1,9 +1,10 @@
-"""What the three functions share: laying out the arrays, and filling the result."""
+"""What all the functions share: laying out the arrays, and filling the result."""
 
+import enum
 import math
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
@@ -11,40 +12,31 @@ from numpy.typing import NDArray
 
 from . import _native
 from ._bins import Axis, check_bin_count
+from ._layout import check_broadcast, laid_out
 from ._places import SAMPLE_TYPES, Array, Place
 from ._scales import Scales
 
+MOST_AXES = 8
 _LONG = 1 << 18
 
 
-def plain_histogram(
-    place: Place, array: Array, bins: object, bounds: Any, threads: object
-) -> tuple[Array, Array] | None:
-    """A shortcut for the commonest call, which on few samples takes less time than Call does."""
-    if type(bins) is not int or not 0 < bins <= 2**16:
-        return None
-    if type(bounds) is not tuple or len(bounds) != 2:
-        return None
-    low, high = bounds
-    if type(low) not in (int, float) or type(high) not in (int, float) or not low < high:
-        return None
-    if threads is not None and (type(threads) is not int or not 0 < threads <= 4096):
-        return None
-    name = place.plain_type_name(array)
-    if name not in ("float32", "float64"):
-        return None
-    counts = place.empty((bins,), "int64")
-    axis = _native.Axis(place.export(array), False)
-    try:
-        axis.use_even(bins, float(low), float(high), 4 if name == "float32" else 8, False)
-    except ValueError:
-        return None  # Call says what to do about it
-    stream = place.stream
-    options = 1, False, False, threads or 0, stream, place.scratch, False, True
-    _native.fill(place.export(counts), axis, None, None, *options)
-    edges = place.empty((bins + 1,), name)  # while the GPU counts
-    axis.write_edges(place.export(edges), stream)
-    return place.answer(counts), place.answer(edges)
+# The function whose edges a call follows.
+Like = Literal["histogram", "histogramdd", "binned_statistic"]
+
+
+class Content(enum.IntEnum):
+    """What a bin holds, as in problem.hpp."""
+
+    COUNTS = 0
+    SUMS = 1
+    MINIMA = 2
+    MAXIMA = 3
+
+
+def thread_limit(threads: int | None) -> int:
+    if threads is not None and operator.index(threads) < 1:
+        raise ValueError("threads must be positive, or None for all the cores")
+    return 0 if threads is None else min(operator.index(threads), 4096)
 
 
 class Call:
@@ -55,57 +47,64 @@ class Call:
         axis: int | Sequence[int] | None,
         out: Array,
         threads: int | None,
-        deterministic: bool,
+        deterministic: bool = False,
+        *,
+        flow: bool = False,
+        repeats: tuple[int, ...] = (),
     ) -> None:
-        if threads is not None and operator.index(threads) < 1:
-            raise ValueError("threads must be positive, or None for all the cores")
+        """With `repeats`, the weights have so many rows, and all of those share the samples."""
         self.place = place
-        self.threads = 0 if threads is None else min(operator.index(threads), 4096)
+        self.threads = thread_limit(threads)
         self.deterministic = bool(deterministic)
+        self.flow = bool(flow)
         self.out = out
         self.scales = scales
+        self.repeats = repeats
 
-        samples, weights = [scale.numbers for scale in scales.axes], scales.weights.numbers
-        arrays = [place.adopt(array) for array in samples]
+        arrays, names = self._checked_arrays()
+        shape = repeats + tuple(arrays[0].shape)
+        every = range(len(shape))
+        counted = every if axis is None else normalize_axis_tuple(axis, len(shape))
+        self.batch = tuple(shape[dimension] for dimension in every if dimension not in counted)
+        self.layout, arrays = laid_out(place, arrays, shape, counted)
+        self.weights = arrays.pop() if len(arrays) > len(scales.axes) else None
+        self.axes = [
+            Axis(place, array, name, self.threads)
+            for array, name in zip(arrays, names, strict=False)
+        ]
+        self.rows = self.layout.rows
+        self.largest = 0
+
+    def _checked_arrays(self) -> tuple[list[Array], list[str]]:
+        """The samples and then the weights, with the names of their types."""
+        place, weights = self.place, self.scales.weights.numbers
+        arrays = [place.adopt(scale.numbers) for scale in self.scales.axes]
+        roles = ["samples", "y samples", *[f"samples of axis {at}" for at in range(2, len(arrays))]]
+        roles = roles[: len(arrays)]
+        shape = tuple(arrays[0].shape)
         if weights is not None:
             arrays.append(place.adopt(weights))
-        shape = tuple(arrays[0].shape)
+            roles.append("weights")
         names = [place.type_name(array) for array in arrays]
-        for index, (array, name) in enumerate(zip(arrays, names, strict=True)):
-            role = "weights" if index == len(samples) else "y samples" if index else "samples"
+        for array, name, role in zip(arrays, names, roles, strict=True):
             if name not in SAMPLE_TYPES:
                 raise TypeError(
                     f"the {role} must be an array or a list of integers or floats of up to 64 "
                     f"bits, but their dtype is {array.dtype}"
                 )
-            if array.shape != shape:
+            if role == "weights":
+                check_broadcast(tuple(array.shape), self.repeats + shape)
+            elif array.shape != shape:
                 raise ValueError(
                     f"the samples and the {role} differ in shape: {shape} and {tuple(array.shape)}"
                 )
+        if weights is not None and names[-1] not in ("float32", "float64"):
+            arrays[-1] = place.cast(place.readable(arrays[-1]), "float64")
+        return [place.readable(array) for array in arrays], names
 
-        self.batch: tuple[int, ...] = ()
-        if axis is not None or len(shape) > 1:
-            # The order within a row does not matter, so the one that needs no copy is taken.
-            every = range(len(shape))
-            counted = every if axis is None else normalize_axis_tuple(axis, len(shape))
-            kept = [dimension for dimension in every if dimension not in counted]
-            strides = place.strides(arrays[0])
-            order = kept + sorted(sorted(counted), key=lambda dimension: -abs(strides[dimension]))
-            self.batch = tuple(shape[dimension] for dimension in kept)
-            if order != list(every):
-                arrays = [place.permute(array, order) for array in arrays]
-
-        self.weights = None if weights is None else place.contiguous(arrays.pop())
-        if weights is not None and names.pop() not in ("float32", "float64"):
-            self.weights = place.cast(self.weights, "float64")
-        self.axes = [
-            Axis(place, place.contiguous(array), name, self.threads)
-            for array, name in zip(arrays, names, strict=True)
-        ]
-        self.rows = math.prod(self.batch)
-        self.largest = 0
-
-    def use(self, bins: Sequence[int | NDArray[Any]], ranges: Sequence[Any]) -> None:
+    def use(
+        self, bins: Sequence[int | NDArray[Any]], ranges: Sequence[Any], like: Like
+    ) -> None:
         """Gives each axis its bins, once it is clear that their edges are worth making."""
         cells = 1
         for its_bins, its_range in zip(bins, ranges, strict=True):
@@ -117,15 +116,28 @@ class Call:
             cells *= its_bins if isinstance(its_bins, int) else max(its_bins.size - 1, 1)
         check_bin_count(cells)
         axes = self.axes
-        pair_type = np.result_type(axes[0].dtype, axes[1].dtype) if len(axes) == 2 else None
+        common = np.result_type(*[axis.dtype for axis in axes])
         for axis, scale, given, bounds in zip(axes, self.scales.axes, bins, ranges, strict=True):
-            axis.use(given, bounds, None if scale.is_exact else pair_type)
+            if like == "binned_statistic" and not scale.is_exact:
+                axis.use_as_scipy(given, bounds, common)
+            else:
+                axis.use(given, bounds, None if scale.is_exact or like == "histogram" else common)
+            if self.flow and (scale.is_exact or axis.count == 0):
+                raise ValueError("`flow` needs at least one bin, and samples that are no times")
 
-    def fill(self, finds_largest: bool = False) -> Array:
-        """The counts or sums, as the place holds them."""
-        place = self.place
-        shape = self.batch + tuple([axis.count for axis in self.axes])
-        type_name = "int64" if self.weights is None else "float64"
+    def fill(
+        self, content: Content | None = None, centers: Array = None, finds_largest: bool = False
+    ) -> Array:
+        """The result, as the place holds it. With `centers`, sums are of squared distances."""
+        place, layout = self.place, self.layout
+        if content is None:
+            content = Content.COUNTS if self.weights is None else Content.SUMS
+        shape = tuple([axis.count + 2 * self.flow for axis in self.axes])
+        if content == Content.COUNTS and self.repeats:
+            layout = layout._replace(rows=1, columns=1)
+        else:
+            shape = self.batch + shape
+        type_name = "int64" if content == Content.COUNTS else "float64"
         if self.out is None:
             # In host memory, pages of zeros take no room until a sample falls in them.
             result = target = (place.empty if place.is_gpu else np.zeros)(shape, type_name)
@@ -145,10 +157,13 @@ class Call:
         try:
             self.largest = _native.fill(
                 place.export(result),
-                self.axes[0].native,
-                self.axes[1].native if len(self.axes) == 2 else None,
-                None if self.weights is None else place.export(self.weights),
-                self.rows,
+                [axis.native for axis in self.axes],
+                None if content == Content.COUNTS else place.export(self.weights),
+                (layout.length, layout.rows, layout.columns),
+                layout.steps,
+                content.value,
+                None if centers is None else place.export(place.contiguous(centers)),
+                self.flow,
                 self.out is not None or not place.is_gpu,
                 self.deterministic,
                 self.threads,
@@ -167,26 +182,3 @@ class Call:
 
     def answer(self, result: Array) -> Any:
         return self.place.answer(result) if self.out is None else self.out
-
-    def histogram(self, density: bool) -> tuple[Any, ...]:
-        """The result, and the edges of each axis."""
-        place = self.place
-        if density and self.out is not None:
-            raise ValueError("densities cannot be added up: pass out without density")
-        result = self.fill()
-        if density:
-            result = place.cast(result, "float64")
-            widths = [self._widths(axis.edges) for axis in self.axes]
-            if len(widths) == 1:
-                result = result / widths[0] / result.sum(-1)[..., None]
-            else:
-                result = result / widths[0][:, None] / widths[1] / result.sum()
-        return self.answer(result), *[place.answer(axis.edges) for axis in self.axes]
-
-    def _widths(self, edges: Array) -> Array:
-        place = self.place
-        if place.type_name(edges).startswith("float"):
-            return place.cast(edges[1:] - edges[:-1], "float64")
-        edges = place.cast(edges, "int64")
-        widths = place.cast(edges[1:] - edges[:-1], "float64")
-        return widths + place.cast(widths < 0, "float64") * 2.0**64  # from 2^63 on they wrap

@@ -7,6 +7,7 @@ memory and the stream, so that its pools and its graphs know about them.
 import contextlib
 import functools
 import importlib
+import math
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -106,6 +107,10 @@ def _is_dense(array: NDArray[Any]) -> bool:
     return array.flags.c_contiguous and array.flags.aligned and array.size > 0
 
 
+def _steps_forward(array: Array) -> bool:
+    return all(stride >= 0 and stride % array.itemsize == 0 for stride in array.strides)
+
+
 def _is_viewed_in_place(array: Array, view: NDArray[Any]) -> bool:
     """An array on another kind of device gives NumPy a copy."""
     if array.__dlpack_device__()[0] not in _DLPACK_HOST:
@@ -117,6 +122,7 @@ class Place:
     """Host memory, with answers as NumPy arrays. The others differ from this one."""
 
     is_gpu = False
+    index = -1  # of the GPU
     stream = 0
 
     def scope(self) -> contextlib.AbstractContextManager[Any] | None:
@@ -135,13 +141,27 @@ class Place:
         return _NAMES.get(array.dtype) or str(array.dtype.name)
 
     def plain_type_name(self, array: Array) -> str | None:
-        """None unless the array can be exported as it is."""
+        """None unless the array is dense, and `address` takes it."""
         if type(array) is not np.ndarray or not _is_dense(array):
             return None
         return _NAMES.get(array.dtype)
 
+    def address(self, array: Array) -> object:
+        return array
+
     def strides(self, array: Array) -> Sequence[int]:
-        return tuple(array.strides)
+        """In elements."""
+        return [stride // array.itemsize for stride in array.strides]
+
+    def readable(self, array: Array) -> Array:
+        """The array itself if _native can follow its strides, or else a dense copy."""
+        is_usual = array.dtype.isnative and array.dtype.kind != "b" and array.flags.aligned
+        return array if is_usual and array.size and _steps_forward(array) else self.contiguous(array)
+
+    @property
+    def module(self) -> Any:
+        """For the functions that all the libraries name as NumPy does."""
+        return np
 
     def permute(self, array: Array, order: Sequence[int]) -> Array:
         return array.transpose(order)
@@ -268,6 +288,7 @@ class _TorchGpu(_Gpu):
     def __init__(self, index: int, stream: int) -> None:
         self.torch = torch = sys.modules["torch"]
         self.device = torch.device("cuda", index)
+        self.index = index
         self.stream = stream
 
     def owns(self, array: Array) -> bool:
@@ -283,8 +304,20 @@ class _TorchGpu(_Gpu):
         return _torch_type_name(array.dtype)
 
     def plain_type_name(self, array: Array) -> str | None:
-        is_plain = type(array) is self.torch.Tensor and array.is_contiguous() and not array.is_neg()
-        return _torch_type_name(array.dtype) if is_plain else None
+        if type(array) is not self.torch.Tensor or array.get_device() != self.index:
+            return None
+        is_dense = array.is_contiguous() and not array.is_neg()
+        return _torch_type_name(array.dtype) if is_dense else None
+
+    def address(self, array: Array) -> object:
+        return array.data_ptr()
+
+    def readable(self, array: Array) -> Array:
+        return array.detach().resolve_neg()
+
+    @property
+    def module(self) -> Any:
+        return self.torch
 
     def strides(self, array: Array) -> Sequence[int]:
         return tuple(array.stride())
@@ -310,7 +343,6 @@ _known_torch_gpu = functools.lru_cache(_TorchGpu)
 
 def _torch_gpu(index: int) -> Place:
     torch = sys.modules["torch"]
-    torch.cuda.init()
     # What PyTorch's own generated code calls. The public way takes a tenth of a short call's time.
     return _known_torch_gpu(index, torch._C._cuda_getCurrentRawStream(index))
 
@@ -319,6 +351,7 @@ class _Cupy(_Gpu):
     def __init__(self, index: int) -> None:
         self.cupy = cupy = sys.modules["cupy"]
         self.device = cupy.cuda.Device(index)
+        self.index = index
         self.stream = cupy.cuda.get_current_stream(index).ptr
 
     def scope(self) -> contextlib.AbstractContextManager[Any] | None:
@@ -333,6 +366,23 @@ class _Cupy(_Gpu):
 
     def upload(self, array: NDArray[Any]) -> Array:
         return self.cupy.asarray(array)
+
+    def plain_type_name(self, array: Array) -> str | None:
+        if type(array) is not self.cupy.ndarray or array.device != self.device:
+            return None
+        is_dense = array.flags.c_contiguous and array.data.ptr % array.itemsize == 0
+        return _NAMES.get(array.dtype) if is_dense else None
+
+    def address(self, array: Array) -> object:
+        return array.data.ptr
+
+    def readable(self, array: Array) -> Array:
+        is_aligned = array.data.ptr % array.itemsize == 0
+        return array if is_aligned and _steps_forward(array) else self.contiguous(array)
+
+    @property
+    def module(self) -> Any:
+        return self.cupy
 
     def contiguous(self, array: Array) -> Array:
         if array.data.ptr % array.itemsize != 0:
@@ -369,7 +419,17 @@ class _JaxGpu(_Gpu, _JaxHost):
         return self.jax.device_put(array, self.device)
 
     def strides(self, array: Array) -> Sequence[int]:
-        return range(array.ndim, 0, -1)
+        return [math.prod(array.shape[at + 1 :]) for at in range(array.ndim)]
+
+    def plain_type_name(self, array: Array) -> str | None:
+        return None
+
+    def readable(self, array: Array) -> Array:
+        return array
+
+    @property
+    def module(self) -> Any:
+        return self.jax.numpy
 
     def contiguous(self, array: Array) -> Array:
         return array
@@ -397,6 +457,8 @@ HOST = Place()
 def place_of(array: Array) -> Place:
     if type(array) is np.ndarray:
         return HOST
+    if type(array) is getattr(sys.modules.get("torch"), "Tensor", None) and array.is_cuda:
+        return _torch_gpu(array.get_device())
     library = _library_of(array)
     if not _is_on_gpu(array, library):
         return _TorchHost() if library == "torch" else _JaxHost(array) if library == "jax" else HOST
@@ -413,8 +475,10 @@ def place_of(array: Array) -> Place:
             return _Cupy(importlib.import_module("cupy").from_dlpack(array).device.id)
         except ImportError:
             raise TypeError(f"a {type(array).__name__} in managed memory needs CuPy") from None
-    for name, place in (("cupy", _Cupy), ("torch", _torch_gpu)):
-        with contextlib.suppress(ImportError):
-            importlib.import_module(name)
-            return place(index)
+    with contextlib.suppress(ImportError):
+        importlib.import_module("cupy")
+        return _Cupy(index)
+    with contextlib.suppress(ImportError):
+        importlib.import_module("torch").cuda.init()
+        return _torch_gpu(index)
     raise TypeError(f"a {type(array).__name__} on a GPU needs CuPy or PyTorch to hold the result")

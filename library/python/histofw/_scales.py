@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ._bins import pair_of
 from ._extras import mask_of, package_of, unit_of, unwrapped
+from ._layout import check_broadcast
 from ._places import Array, is_host_array, to_numpy
 
 
@@ -165,19 +166,21 @@ class Scales:
         if out is not None and self.weights.unit is not None:
             raise TypeError(f"with `out`, the weights' units '{self.weights.unit}' would be lost")
         masks = [mask for _, mask in parts if mask is not None]
-        shapes = {tuple(np.shape(scale.numbers)) for scale, _ in parts} if masks else set()
-        if len(shapes) != 1:  # Call names shapes that differ
-            return
+        shape = np.shape(self.axes[0].numbers) if masks else None
+        if shape is None or any(np.shape(one.numbers) != shape for one in self.axes):
+            return  # Call names shapes that differ
         if axis is not None:
             raise TypeError(
-                "a mask cannot go with `axis`: count each row by itself, or fill the masked "
-                "samples with a value that is outside the bins"
+                "a mask cannot go with `axis` or with several arrays of values: count each row by "
+                "itself, or fill the masked samples with a value that is outside the bins"
             )
-        is_kept = np.ones(shapes.pop(), bool)
+        is_kept = np.ones(shape, bool)
+        if weights is not None:
+            check_broadcast(np.shape(self.weights.numbers), shape)
         for mask in masks:
             is_kept &= ~np.asarray(mask, bool)
         for scale, _ in parts:
-            scale.numbers = scale.numbers[is_kept]
+            scale.numbers = np.broadcast_to(scale.numbers, shape)[is_kept]
 
     def restore(self, answers: Sequence[Any], density: bool) -> tuple[Any, ...]:
         """Of a result and the edges of each axis."""

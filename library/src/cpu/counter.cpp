@@ -7,6 +7,7 @@
 
 #include "cpu.hpp"
 #include "subnormals.hpp"
+#include "vectorized.hpp"
 
 namespace histofw::hist::cpu {
 namespace {
@@ -101,16 +102,22 @@ Counter::Counter(const Locator& locator, uint64_t* result, bool shares_rows, Cou
       problem_(locator.problem),
       result_(result),
       count_bytes_(count_bytes),
-      bins_(static_cast<uint32_t>(problem_.bins())) {
+      bins_(locator.bins) {
   const uint64_t length = problem_.length;
-  const uint32_t sample_bytes = problem_.has_pairs ? 0 : size_of(problem_.x.type);
+  const Rule& x = problem_.axes[0];
+  const uint32_t sample_bytes = problem_.axis_count == 1 && x.steps.sample == 1 ? size_of(x.type) : 0;
+  const uint64_t period = locator.period;
   if (length < 4 * uint64_t{bins_} && !shares_rows) {
     method_ = Method::direct;
     return;
   }
-  if (sample_bytes == 1 && length >= 4096) {
+  if (sample_bytes == 1 && period == 1 && length >= 4096) {
     method_ = Method::bytes;
-  } else if (sample_bytes == 2 && length >= 1 << 19) {
+  } else if (sample_bytes == 1 && period <= 256 && length >= 4096 * period) {
+    method_ = Method::byte_columns;
+    words_.resize(256 * period + (256 * period <= most_copied_bins ? 3 * copied_stride : 0));
+    for (size_t at = 0; at < period + block_length; ++at) byte_starts_.push_back(at % period * 256);
+  } else if (sample_bytes == 2 && period == 1 && length >= 1 << 19) {
     method_ = Method::words;
     words_.resize(word_values);
     if (!favours_wide_counters()) low_bytes_.resize(word_values);
@@ -124,31 +131,32 @@ Counter::Counter(const Locator& locator, uint64_t* result, bool shares_rows, Cou
 }
 
 void Counter::add(uint64_t first, uint64_t length, uint64_t row, Stripes* stripes) {
-  if (method_ == Method::direct) return add_located(first, length, result_ + row * bins_);
+  if (method_ == Method::direct) return add_located(row, first, length, result_ + row * bins_);
   for (const uint64_t end = first + length; first < end;) {
     if (pending_ == most_pending) finish(row, stripes);
     const uint64_t part = std::min(end - first, most_pending - pending_);
-    const void* const samples = element_at(problem_.x.array(), first);
+    const void* const samples = problem_.axes[0].array().at(row, problem_.columns, first);
     if (method_ == Method::bytes) {
       count_bytes_({static_cast<const uint8_t*>(samples), part}, bytes_);
+    } else if (method_ == Method::byte_columns) {
+      add_byte_columns(row, first, part);
     } else if (method_ == Method::words) {
       tally(static_cast<const uint16_t*>(samples), part, words_.data(), 0, low_bytes_.data(),
-            std::array{Prefetcher(problem_.x.array(), first)});
+            std::array{locator_.prefetcher(problem_.axes[0].array(), row, first)});
     } else {
-      add_located(first, part, nullptr);
+      add_located(row, first, part, nullptr);
     }
     pending_ += part;
     first += part;
   }
 }
 
-void Counter::add_located(uint64_t first, uint64_t length, uint64_t* direct) {
+void Counter::add_located(uint64_t row, uint64_t first, uint64_t length, uint64_t* direct) {
   alignas(64) Block<uint32_t> bins;
   for (const uint64_t end = first + length; first < end; first += block_length) {
     const size_t size = std::min(end - first, uint64_t{block_length});
-    locator_.locate(first, size, bins.data());
-    const std::array ahead = {Prefetcher(problem_.x.array(), first),
-                              Prefetcher(problem_.y.array(), first)};
+    locator_.locate(row, first, size, bins.data());
+    const std::array ahead = {locator_.prefetcher(problem_.axes[0].array(), row, first), locator_.prefetcher(problem_.axes[1].array(), row, first)};
     if (direct == nullptr) {
       tally(bins.data(), size, table_.data(), copy_stride_, low_bytes_.data(), ahead);
     }
@@ -158,16 +166,33 @@ void Counter::add_located(uint64_t first, uint64_t length, uint64_t* direct) {
   }
 }
 
+void Counter::add_byte_columns(uint64_t row, uint64_t first, uint64_t length) {
+  const View array = problem_.axes[0].array();
+  const size_t copy_stride = words_.size() > 256 * locator_.period ? copied_stride : 0;
+  alignas(64) Block<uint16_t> indexes;
+  for (const uint64_t end = first + length; first < end; first += block_length) {
+    const size_t size = std::min(end - first, uint64_t{block_length});
+    vectorized([size, bytes = static_cast<const uint8_t*>(array.at(row, 1, first)),
+                starts = &byte_starts_[first % locator_.period], to = indexes.data()] {
+      for (size_t at = 0; at < size; ++at) to[at] = starts[at] + bytes[at];
+    });
+    tally(indexes.data(), size, words_.data(), copy_stride, nullptr,
+          std::array{locator_.prefetcher(array, row, first)});
+  }
+}
+
 template <class Bits, class Count>
-void Counter::fold(Count* counts, size_t values) {
+void Counter::fold(Count* counts, size_t values, uint32_t column) {
+  const uint32_t cells = problem_.axes[0].cells();
   constexpr size_t step = 256;
   std::array<Bits, step> bits;
   std::array<uint32_t, step> bins;
   for (size_t first = 0; first < values; first += step, counts += step) {
     if (std::accumulate(counts, counts + step, Count{0}) == 0) continue;
     std::iota(bits.begin(), bits.end(), first);
-    locator_.x.locate(bits.data(), step, bins.data());
-    for (size_t at = 0; at < step; ++at) table_[bins[at]] += std::exchange(counts[at], 0);
+    locator_.first_axis().locate(bits.data(), step, bins.data());
+    for (size_t at = 0; at < step; ++at)
+      table_[bins[at] < cells ? column * cells + bins[at] : bins_] += std::exchange(counts[at], 0);
   }
 }
 
@@ -175,7 +200,14 @@ void Counter::finish(uint64_t row, Stripes* stripes) {
   if (std::exchange(pending_, 0) == 0) return;
   if (method_ == Method::bytes) fold<uint8_t>(bytes_.data(), bytes_.size());
   empty_into(low_bytes_.data(), (words_.empty() ? table_ : words_).data(), low_bytes_.size());
-  fold<uint16_t>(words_.data(), words_.size());
+  if (method_ == Method::words) fold<uint16_t>(words_.data(), words_.size());
+  if (method_ == Method::byte_columns) {
+    const size_t size = 256 * locator_.period;
+    for (size_t copy = 0; copy + size <= words_.size(); copy += copied_stride) {
+      for (uint32_t column = 0; column < locator_.period; ++column)
+        fold<uint8_t>(&words_[copy + size_t{256} * column], 256, column);
+    }
+  }
   uint32_t* const table = table_.data();
   for (size_t copy = copy_stride_; copy != 0 && copy < table_.size(); copy += copy_stride_) {
     for (size_t bin = 0, bins = bins_; bin < bins; ++bin)
@@ -189,9 +221,9 @@ void Counter::finish(uint64_t row, Stripes* stripes) {
 void count(const Problem& problem, uint64_t* counts, int threads) {
   if (!problem.add) std::fill_n(counts, problem.rows * problem.bins(), 0);
   if (problem.length == 0 || problem.rows * problem.bins() == 0) return;
-  const KeepSubnormals exact_halves(problem.x.type, problem.y.type);
+  const KeepSubnormals exact_halves(problem.rules());
   const Locator locator(problem);
-  for_each_row(problem, threads, sizeof(uint32_t),
+  for_each_row(locator, threads, sizeof(uint32_t),
                [&](bool shares_rows) { return Counter(locator, counts, shares_rows); });
 }
 

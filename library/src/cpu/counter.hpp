@@ -22,11 +22,12 @@ class Counter {
 
  private:
   // Narrow samples are counted by their bits, and only each distinct value is located.
-  enum class Method { bytes, words, table, direct };
+  enum class Method { bytes, byte_columns, words, table, direct };
 
-  void add_located(uint64_t first, uint64_t length, uint64_t* direct);
+  void add_located(uint64_t row, uint64_t first, uint64_t length, uint64_t* direct);
+  void add_byte_columns(uint64_t row, uint64_t first, uint64_t length);
   template <class Bits, class Count>
-  void fold(Count* counts, size_t values);
+  void fold(Count* counts, size_t values, uint32_t column = 0);
 
   const Locator& locator_;
   const Problem& problem_;
@@ -37,7 +38,8 @@ class Counter {
   uint32_t copy_stride_ = 0;     // between the table's four copies; 0 if it has one
   std::vector<uint32_t> table_;  // a copy ends with a cell for the samples that have no bin
   ByteCounts bytes_{};
-  std::vector<uint32_t> words_;
+  std::vector<uint32_t> words_;        // or 256 counters for each column of bytes
+  std::vector<uint16_t> byte_starts_;  // where those begin, for a block from each column on
   // Where a table outgrows the first cache, only its counts' lowest bytes are busy, and lie here.
   std::vector<uint8_t> low_bytes_;
   uint64_t pending_ = 0;

@@ -20,8 +20,7 @@ void check_edges(const Rule& rule) {
 
 Problem checked(const Request& request, Pointer result) {
   const Problem problem = Problem::to_run(request, result);
-  check_edges(problem.x);
-  check_edges(problem.y);
+  for (const Rule& rule : problem.rules()) check_edges(rule);
   return problem;
 }
 

@@ -1,6 +1,7 @@
 #include "locator.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "vectorized.hpp"
 
@@ -73,6 +74,19 @@ void locate_even(const Rule& rule, Scaling<Real> scaling, const void* samples, s
   });
 }
 
+uint64_t period_of(const Problem& problem) {
+  const bool fits = problem.columns * problem.bins() <= most_bins;
+  return problem.is_interleaved() && fits ? problem.columns : 1;
+}
+
+Problem with_columns_joined(Problem problem) {
+  for (Rule& rule : problem.axes) rule.steps.sample = 1;
+  problem.weights.steps.sample = 1;
+  problem.length *= problem.columns;
+  problem.rows /= std::exchange(problem.columns, 1);
+  return problem;
+}
+
 }  // namespace
 
 AxisLocator::AxisLocator(const Rule& rule, uint64_t samples) : rule_(rule) {
@@ -88,6 +102,17 @@ AxisLocator::AxisLocator(const Rule& rule, uint64_t samples) : rule_(rule) {
 }
 
 void AxisLocator::locate(const void* samples, size_t length, uint32_t* bins) const {
+  locate_inside(samples, length, bins);
+  if (!rule_.has_flow) return;
+  with_type(rule_.type, [&]<class T>(T) {
+    for (size_t at = 0; at < length; ++at) {
+      const uint64_t widened = widen(static_cast<const T*>(samples)[at]);
+      bins[at] = std::min(rule_.cell_of(bins[at], widened), rule_.cells());
+    }
+  });
+}
+
+void AxisLocator::locate_inside(const void* samples, size_t length, uint32_t* bins) const {
   if (rule_.kind == Rule::Kind::values) return locate_values(rule_, samples, length, bins);
   // With a wide margin, so many floats are in doubt that doubles are quicker.
   if (rule_.in_float.margin < 0.05F) {
@@ -111,20 +136,38 @@ void AxisLocator::locate(const void* samples, size_t length, uint32_t* bins) con
   }
 }
 
-Locator::Locator(const Problem& whole)
-    : problem(whole),
-      x(whole.x, whole.rows * whole.length),
-      y_(whole.y, whole.rows * whole.length) {}
+Locator::Locator(const Problem& given)
+    : period(period_of(given)),
+      problem(period == 1 ? given : with_columns_joined(given)),
+      bins(static_cast<uint32_t>(period * given.bins())) {
+  for (const Rule& rule : problem.rules()) axes_.emplace_back(rule, given.rows * given.length);
+  first_bins_.resize(period == 1 ? 0 : period + block_length);
+  for (size_t at = 0; at < first_bins_.size(); ++at) first_bins_[at] = at % period * (bins / period);
+}
 
-void Locator::locate(uint64_t first, size_t length, uint32_t* bins) const {
-  x.locate(element_at(problem.x.array(), first), length, bins);
-  if (!problem.has_pairs) return;
+void Locator::locate(uint64_t row, uint64_t first, size_t length, uint32_t* found) const {
+  alignas(64) Gathered samples;
   alignas(64) Block<uint32_t> buffer;
-  y_.locate(element_at(problem.y.array(), first), length, buffer.data());
-  vectorized([=, columns = buffer.data(), height = problem.x.bins, width = problem.y.bins] {
+  uint32_t cells = 1;
+  for (uint32_t axis = 0; axis < problem.axis_count; ++axis) {
+    const View array = problem.axes[axis].array();
+    axes_[axis].locate(gather(array, array.at(row, problem.columns, first), length, samples.data()),
+                       length, axis == 0 ? found : buffer.data());
+    const uint32_t width = problem.axes[axis].cells();
+    const uint32_t height = std::exchange(cells, cells * width);
+    if (axis == 0) continue;
+    vectorized([=, inner = buffer.data()] {
+      for (size_t at = 0; at < length; ++at) {
+        const uint32_t bin = inner[at];
+        found[at] = bin < width && found[at] < height ? found[at] * width + bin : cells;
+      }
+    });
+  }
+  if (period == 1) return;
+  vectorized([=, starts = &first_bins_[first % period], none = bins] {
     for (size_t at = 0; at < length; ++at) {
-      const uint32_t column = columns[at];
-      bins[at] = column < width && bins[at] < height ? bins[at] * width + column : height * width;
+      const uint32_t bin = found[at] + starts[at];
+      found[at] = found[at] < cells ? bin : none;
     }
   });
 }

@@ -2,16 +2,14 @@
 // its own, because it cannot be done in vectors.
 #pragma once
 
-#include <array>
+#include <deque>
 #include <vector>
 
 #include "../edge_index.hpp"
+#include "../problem.hpp"
+#include "gather.hpp"
 
 namespace histofw::hist::cpu {
-
-inline constexpr size_t block_length = 512;
-template <class T>
-using Block = std::array<T, block_length>;
 
 class AxisLocator {
  public:
@@ -20,55 +18,39 @@ class AxisLocator {
   AxisLocator(const AxisLocator&) = delete;
   AxisLocator& operator=(const AxisLocator&) = delete;
 
-  // At most block_length of them. A sample with no bin gets the number of bins.
+  // At most block_length of them. A sample with no bin gets the rule's number of cells.
   void locate(const void* samples, size_t length, uint32_t* bins) const;
 
  private:
+  void locate_inside(const void* samples, size_t length, uint32_t* bins) const;
+
   Rule rule_;
   std::vector<double> edges_;
   std::vector<uint32_t> cells_;
   EdgeIndex<double> index_{};
 };
 
+// Interleaved columns are read in one go, as one row of `period` times the length and the bins.
 class Locator {
  public:
-  explicit Locator(const Problem& problem);
+  explicit Locator(const Problem& given);
 
-  // Of the samples or pairs from `first` on, likewise.
-  void locate(uint64_t first, size_t length, uint32_t* bins) const;
+  // Of the row's samples from `first` on. One with no bin gets `bins`.
+  void locate(uint64_t row, uint64_t first, size_t length, uint32_t* found) const;
 
-  const Problem& problem;
-  const AxisLocator x;
+  const AxisLocator& first_axis() const { return axes_.front(); }
 
- private:
-  const AxisLocator y_;
-};
-
-// Asks memory for the samples a few blocks on. It is called for every 16 while they are counted,
-// since the core would otherwise load only while it locates.
-class Prefetcher {
- public:
-  Prefetcher(Pointer array, uint64_t first)
-      : step_(array.data == nullptr ? 0 : 16 * size_of(array.type)),
-        next_(step_ == 0 ? reinterpret_cast<std::uintptr_t>(this)
-                         : reinterpret_cast<std::uintptr_t>(array.data) +
-                               (first + 2 * block_length) * size_of(array.type)) {}
-
-  void operator()() {
-    // NOLINTBEGIN(performance-no-int-to-ptr): the address may lie past the array
-    __builtin_prefetch(reinterpret_cast<const void*>(next_));
-    if (step_ > 64) __builtin_prefetch(reinterpret_cast<const void*>(next_ + 64));
-    // NOLINTEND(performance-no-int-to-ptr)
-    next_ += step_;
+  Prefetcher prefetcher(const View& array, uint64_t row, uint64_t first) const {
+    return {array, row, problem.columns, first};
   }
 
- private:
-  std::uintptr_t step_;
-  std::uintptr_t next_;
-};
+  const uint64_t period;
+  Problem problem;
+  const uint32_t bins;  // of a row
 
-inline const void* element_at(Pointer array, uint64_t index) {
-  return static_cast<const char*>(array.data) + index * size_of(array.type);
-}
+ private:
+  std::deque<AxisLocator> axes_;
+  std::vector<uint32_t> first_bins_;  // of each column, and on for a block after the last
+};
 
 }  // namespace histofw::hist::cpu

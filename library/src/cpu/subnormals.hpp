@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <cfenv>
+#include <span>
 
-#include "../types.hpp"
+#include "../rule.hpp"
 
 namespace histofw::hist::cpu {
 
@@ -11,8 +13,8 @@ namespace histofw::hist::cpu {
 // on those that it starts.
 class KeepSubnormals {
  public:
-  explicit KeepSubnormals(Type type, Type other = Type::u8)
-      : is_needed_(type == Type::f16 || other == Type::f16) {
+  explicit KeepSubnormals(std::span<const Rule> rules)
+      : is_needed_(std::ranges::count(rules, Type::f16, &Rule::type) > 0) {
     if (!is_needed_) return;
     std::fegetenv(&before_);
     std::fesetenv(FE_DFL_ENV);

@@ -7,8 +7,8 @@
 #include <functional>
 #include <mutex>
 
-#include "../rule.hpp"
 #include "interruption.hpp"
+#include "locator.hpp"
 
 namespace histofw::hist::cpu {
 
@@ -67,11 +67,12 @@ class Stripes {
 // stripes), and ends each worker's part of a row with worker.finish(row, stripes). Threads take
 // whole rows if there are enough, or else share each.
 template <class Make>
-void for_each_row(const Problem& problem, int wanted, uint64_t cell_bytes, const Make& make) {
+void for_each_row(const Locator& locator, int wanted, uint64_t cell_bytes, const Make& make) {
+  const Problem& problem = locator.problem;
   constexpr uint64_t piece = 1 << 18;
   const int in_all =
-      worthwhile_threads(wanted, problem.rows * problem.length, problem.bins(), cell_bytes);
-  const int on_a_row = worthwhile_threads(in_all, problem.length, problem.bins(), cell_bytes);
+      worthwhile_threads(wanted, problem.rows * problem.length, locator.bins, cell_bytes);
+  const int on_a_row = worthwhile_threads(in_all, problem.length, locator.bins, cell_bytes);
   const auto by_rows = static_cast<int>(std::min<uint64_t>(in_all, problem.rows));
   if (on_a_row <= by_rows &&
       (on_a_row < by_rows || by_rows == 1 || problem.rows / 4 >= 1U * in_all)) {
@@ -83,7 +84,7 @@ void for_each_row(const Problem& problem, int wanted, uint64_t cell_bytes, const
         for (uint64_t row = first; row < first + count; ++row) {
           for (uint64_t done = 0; done < problem.length; done += step) {
             if (done != 0 && Interruption::is_due()) return;
-            worker.add(row * problem.length + done, std::min(step, problem.length - done), row,
+            worker.add(done, std::min(step, problem.length - done), row,
                        nullptr);
           }
           worker.finish(row, nullptr);
@@ -93,7 +94,7 @@ void for_each_row(const Problem& problem, int wanted, uint64_t cell_bytes, const
   }
   Stripes stripes;
   for (uint64_t row = 0; row < problem.rows && !Interruption::is_due(); ++row) {
-    Pieces pieces(row * problem.length, problem.length, piece);
+    Pieces pieces(0, problem.length, piece);
     in_parallel(on_a_row, [&] {
       auto worker = make(true);
       pieces.claim_all(

@@ -62,11 +62,36 @@ __device__ __forceinline__ void raise_to(uint64_t* target, Word64 value) {
   if (threadIdx.x % 32 == 0) atomicMax(reinterpret_cast<Word64*>(target), value);
 }
 
+__device__ __forceinline__ void report_largest(const Job& job, uint64_t largest) {
+  if (job.largest != nullptr) raise_to(job.largest, largest);
+}
+
+__device__ __forceinline__ bool is_needless(const Job& job) {
+  return job.runs_if != nullptr && *job.runs_if == 0;
+}
+
+// The threads that share this write all the edges of the first axis.
+__device__ __forceinline__ void write_edges(const Job& job, uint32_t rank, uint32_t threads) {
+#pragma unroll 1
+  for (uint32_t at = rank; at <= job.rules[0].bins; at += threads) {
+    const double edge = job.rules[0].edge(at);
+    if (job.edges.type == Type::f32) static_cast<float*>(job.edges.data)[at] = static_cast<float>(edge);
+    if (job.edges.type == Type::f64) static_cast<double*>(job.edges.data)[at] = edge;
+  }
+}
+
 __device__ __forceinline__ void add_count(const Job& job, uint32_t index, int64_t count) {
-  void* const cell = static_cast<char*>(job.result) + index * (job.is_narrow ? 4U : 8U);
+  void* const cell = static_cast<char*>(job.result) + uint64_t{index} * (job.is_narrow ? 4U : 8U);
   if (job.is_narrow) atomicAdd(static_cast<uint32_t*>(cell), static_cast<uint32_t>(count));
   if (!job.is_narrow) atomicAdd(static_cast<Word64*>(cell), static_cast<Word64>(count));
 }
+
+// For a result that was zeroed before the launch. ZeroedResult is the other kind.
+struct ZeroedEarlier {
+  __device__ __forceinline__ explicit ZeroedEarlier(const Job&) {}
+  __device__ __forceinline__ void announce() { __syncthreads(); }
+  __device__ __forceinline__ void await() { __syncthreads(); }
+};
 
 // The bins of one row that a block counts.
 struct Window {

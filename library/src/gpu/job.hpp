@@ -2,9 +2,16 @@
 #pragma once
 
 #include "../fixed_point.hpp"
+#include "gpu.hpp"
 #include "plan.hpp"
 
 namespace histofw::hist::gpu {
+
+// What a quicker way that may fail tells the launches after it.
+struct Attempt {
+  uint32_t has_failed;
+  uint32_t scale;  // of guessed sums; 0 if they are not worth trying
+};
 
 struct Job {
   Plan plan;
@@ -16,13 +23,16 @@ struct Job {
   void* result;            // counts or sums
   bool is_narrow;          // counts have 32 bits
   bool is_cooperative;
-  bool has_pairs;
+  bool is_dense;  // if not, a sample's place follows from its row and its array's steps
+  Content content;
   bool add;
   bool replaces_result;    // which is not zeroed then
   uint32_t words_to_zero;  // by this launch
   void* to_zero;           // aligned to 16 bytes
-  Rule rules[2];
-  Pointer weights;
+  uint32_t columns;
+  uint32_t axis_count;
+  View weights;
+  const double* centers;
   // Where the plan joins rows, the fields above describe a group of them.
   uint32_t row_length;
   uint32_t all_length;
@@ -31,16 +41,23 @@ struct Job {
   uint32_t* scales;
   FixedSum* fixed_sums;
   uint64_t* largest;  // if not null, is raised to the greatest widened sample
+  Edges edges;
+  Attempt* attempt;
+  const uint32_t* runs_if;  // if not null, the kernel does nothing while this is 0
+  Rule rules[most_axes];
 };
 
 using Kernel = void (*)(Job);
 
 Kernel table_kernel(const Plan& plan);
 Kernel row_kernel(const Plan& plan);
+Kernel column_kernel(const Plan& plan);
+Kernel byte_table_kernel(const Plan& plan);
 Kernel sparse_kernel(const Plan& plan);
-Kernel weight_kernel(const Plan& plan);
-Kernel fixed_sums_to_doubles_kernel();
-Kernel extremes_kernel();
+Kernel sums_kernel(const Plan& plan);
+Kernel fixed_sums_kernel(const Plan& plan);
+Kernel extremes_kernel(const Plan& plan);
+Kernel range_kernel();
 Kernel edges_kernel();
 
 }  // namespace histofw::hist::gpu

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
-#include "gpu.hpp"
 #include "job.hpp"
 
 namespace histofw::hist::gpu {
@@ -13,6 +13,7 @@ namespace {
 
 constexpr uint64_t most_sorting_bytes = 256 << 20;
 constexpr uint64_t scratch_alignment = 256;
+constexpr uint64_t spare_scratch_bytes = scratch_alignment + 2 * sizeof(Attempt);
 constexpr uint64_t fixed_bytes_per_bin = sizeof(FixedSum) + sizeof(uint32_t);
 
 void check(cudaError_t error) {
@@ -29,8 +30,9 @@ uint32_t attribute(cudaDeviceAttr which) {
   return static_cast<uint32_t>(value);
 }
 
-Hardware current_hardware(const Options& options) {
-  return {attribute(cudaDevAttrMultiProcessorCount),
+Hardware hardware_for(const Problem& problem, const Options& options) {
+  const bool is_short = problem.rows * std::max(problem.length, problem.bins()) <= 1 << 15;
+  return {options.saves_host_time && is_short ? 1 : attribute(cudaDevAttrMultiProcessorCount),
           attribute(cudaDevAttrMaxThreadsPerMultiProcessor),
           std::min(attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), options.most_shared_bytes),
           options.reads_once ? 1U : 8U};
@@ -67,7 +69,11 @@ void launch(Kernel kernel, Job& job, uint64_t blocks, cudaStream_t stream) {
 }
 
 Kernel kernel_for(const Plan& plan) {
-  if (plan.method >= Method::sums) return weight_kernel(plan);
+  if (plan.method >= Method::extremes) return extremes_kernel(plan);
+  if (plan.method >= Method::guess_scale) return fixed_sums_kernel(plan);
+  if (plan.method >= Method::sums) return sums_kernel(plan);
+  if (plan.method == Method::columns) return column_kernel(plan);
+  if (plan.method == Method::byte_tables) return byte_table_kernel(plan);
   if (plan.method == Method::warp_tables) return row_kernel(plan);
   return plan.method == Method::sparse ? sparse_kernel(plan) : table_kernel(plan);
 }
@@ -89,12 +95,6 @@ T* advanced(T* pointer, uint64_t bytes) {
   return pointer == nullptr ? nullptr : static_cast<Byte*>(pointer) + bytes;
 }
 
-void skip_samples(uint64_t count, Rule& x, Rule& y, Pointer& weights) {
-  x.samples = advanced(x.samples, count * size_of(x.type));
-  y.samples = advanced(y.samples, count * size_of(y.type));
-  weights.data = advanced(weights.data, count * size_of(weights.type));
-}
-
 // To the second launch, the parts are rows of keys with weights.
 Job job_for_parts(const Job& staged) {
   const Staging& staging = staged.plan.staging;
@@ -111,26 +111,33 @@ Job job_for_parts(const Job& staged) {
   job.scratch = staged.scratch;
   job.rules[0].samples = advanced(staged.scratch, Staging::keys_offset);
   job.rules[0].first_value = 1;
-  job.weights = {advanced(staged.scratch, staging.weights_offset()), staged.weights.type};
+  job.weights = {{advanced(staged.scratch, staging.weights_offset()), staged.weights.type}};
   return job;
 }
 
-// The part of a problem that one launch takes, from a row and a sample of it on.
+// The part of a problem that one launch takes, from a row and a sample of it on. Its rows are whole
+// groups of columns, or lie within one.
 Problem piece_of(const Problem& problem, uint64_t row, uint64_t sample) {
-  Problem piece = problem;
-  const uint64_t most_rows = samples_per_launch / std::max(problem.length, problem.bins());
-  piece.rows = std::clamp<uint64_t>(most_rows, 1, problem.rows - row);
-  piece.length = std::min(problem.length - sample, samples_per_launch);
-  skip_samples(row * problem.length + sample, piece.x, piece.y, piece.weights);
+  const bool takes_groups =
+      problem.columns * std::max<uint64_t>(problem.bins(), 16) <= samples_per_launch;
+  const uint64_t group = takes_groups ? problem.columns : 1;
+  const uint64_t most_groups = samples_per_launch / std::max(problem.length, problem.bins()) / group;
+  Problem piece = problem.from(row, sample);
+  piece.rows = std::min(std::max<uint64_t>(most_groups, 1) * group,
+                        takes_groups ? piece.rows : problem.columns - row % problem.columns);
+  piece.length = std::min(piece.length, samples_per_launch / group / 16 * 16);
   return piece;
 }
 
 bool is_empty(const Problem& problem) {
   return problem.length == 0 || problem.rows == 0 || reachable_bins(problem) == 0;
 }
-bool is_fixed(const Problem& problem) { return problem.has_weights && problem.deterministic; }
+bool is_fixed(const Problem& problem) {
+  return problem.content == Content::sums && problem.deterministic;
+}
 Method plain_method(const Problem& problem) {
-  return problem.has_weights ? Method::sums : Method::tables;
+  if (problem.content == Content::counts) return Method::tables;
+  return problem.content == Content::sums ? Method::sums : Method::extremes;
 }
 
 class Call {
@@ -139,7 +146,7 @@ class Call {
       : problem_(problem),
         result_(result),
         options_(options),
-        hardware_(current_hardware(options)),
+        hardware_(hardware_for(problem, options)),
         cell_bytes_(options.is_narrow ? 4 : 8),
         cells_(problem.rows * problem.bins()) {
     const uint64_t gap =
@@ -150,23 +157,62 @@ class Call {
 
   void run() {
     if (options_.largest != nullptr) zero(options_.largest, sizeof(uint64_t));
-    if (is_empty(problem_)) return zero(result_, problem_.add ? 0 : cells_ * cell_bytes_);
-    if (!is_fixed(problem_)) return pass(plain_method(problem_), !problem_.add);
-    if (scratch_.bytes < cells_ * fixed_bytes_per_bin) {
-      throw std::invalid_argument("deterministic sums need " +
-                                  std::to_string(scratch_bytes(problem_)) + " bytes of scratch");
+    if (is_empty(problem_)) {
+      zero(result_, problem_.add ? 0 : cells_ * cell_bytes_);
+    } else if (is_fixed(problem_)) {
+      sum_deterministically();
+    } else if (const std::optional<Plan> plan = begin_attempt(0)) {
+      zero(result_, problem_.add ? 0 : cells_ * cell_bytes_);
+      start(job_for(problem_, 0, *plan));
+      runs_if_ = &attempt_->has_failed;
+      pass(Method::tables, false);
+    } else {
+      pass(plain_method(problem_), !problem_.add);
     }
-    zero(scratch_.data, cells_ * fixed_bytes_per_bin);
-    pass(Method::scales, false);
-    pass(Method::fixed_sums, false);
-    for (uint64_t first = 0; first < cells_; first += most_bins) {
-      Job job = job_at(first);
-      job.bins = static_cast<uint32_t>(std::min(cells_ - first, most_bins));
-      launch(fixed_sums_to_doubles_kernel(), job, divide_up(job.bins, block_size), options_.stream);
-    }
+    if (plain_method(problem_) == Method::extremes) for_each_cell(Method::keys_to_doubles);
+    if (edges_.data != nullptr) write_edges(problem_.axes[0], edges_, options_.stream);
   }
 
  private:
+  void sum_deterministically() {
+    const uint64_t bytes = cells_ * fixed_bytes_per_bin;
+    if (scratch_.bytes < bytes) {
+      throw std::invalid_argument("deterministic sums need " +
+                                  std::to_string(scratch_bytes(problem_)) + " bytes of scratch");
+    }
+    zero(scratch_.data, bytes);
+    if (const std::optional<Plan> plan = begin_attempt(bytes)) {
+      start(job_for(problem_, 0, {.method = Method::guess_scale}));
+      runs_if_ = &attempt_->scale;
+      start(job_for(problem_, 0, *plan));
+      runs_if_ = &attempt_->has_failed;
+    }
+    pass(Method::scales, false);
+    pass(Method::fixed_sums, false);
+    for_each_cell(Method::fixed_sums_to_doubles);
+  }
+
+  // An attempt reports at the end of the scratch memory, if that has more than `used` bytes.
+  std::optional<Plan> begin_attempt(uint64_t used) {
+    if (scratch_.bytes < used + 2 * sizeof(Attempt)) return std::nullopt;
+    const std::optional<Plan> plan = plan_attempt(problem_, hardware_);
+    if (!plan) return std::nullopt;
+    scratch_.bytes = (scratch_.bytes / sizeof(Attempt) - 1) * sizeof(Attempt);
+    attempt_ = static_cast<Attempt*>(advanced(scratch_.data, scratch_.bytes));
+    return plan;
+  }
+
+  void for_each_cell(Method method) const {
+    for (uint64_t first = 0; first < cells_; first += most_bins) {
+      Job job = job_at(first);
+      job.bins = static_cast<uint32_t>(std::min(cells_ - first, most_bins));
+      job.plan = {.method = method, .blocks = static_cast<uint32_t>(divide_up(job.bins, block_size))};
+      start(job);
+    }
+  }
+
+  void start(Job job) const { launch(kernel_for(job.plan), job, job.plan.blocks, options_.stream); }
+
   void zero(void* start, uint64_t bytes) const {
     if (bytes != 0) check(cudaMemsetAsync(start, 0, bytes, options_.stream));
   }
@@ -178,6 +224,10 @@ class Call {
     job.add = problem_.add;
     job.scratch = scratch_.data;
     job.largest = options_.largest;
+    job.content = problem_.content;
+    job.centers = problem_.centers == nullptr ? nullptr : problem_.centers + cell;
+    job.attempt = attempt_;
+    job.runs_if = runs_if_;
     if (is_fixed(problem_)) {
       auto* const sums = static_cast<FixedSum*>(scratch_.data);
       job.fixed_sums = sums + cell;
@@ -186,54 +236,54 @@ class Call {
     return job;
   }
 
-  Job job_for(const Problem& piece, uint64_t row, Method kind) const {
-    const Plan plan = plan_for(piece, kind, hardware_, scratch_.bytes);
-    // Tables start at the first bin that a sample can reach.
-    const uint32_t skipped = plan.joined_rows != 0 || piece.has_pairs ? 0 : piece.x.first_bin;
+  Job job_for(const Problem& piece, uint64_t row, const Plan& plan) const {
+    // Most tables start at the first bin that a sample can reach.
+    const bool has_all_bins =
+        plan.joined_rows != 0 || plan.method == Method::columns || !piece.has_one_plain_axis();
+    const uint32_t skipped = has_all_bins ? 0 : piece.axes[0].first_bin;
     Job job = job_at(row * piece.bins() + skipped);
     job.plan = plan;
     const uint64_t group = std::max(plan.joined_rows, 1U);
     job.length = static_cast<uint32_t>(group * piece.length);
     job.rows = static_cast<uint32_t>(divide_up(piece.rows, group));
     job.result_stride = static_cast<uint32_t>(group * piece.bins());
-    job.bins = plan.joined_rows != 0 ? job.result_stride : reachable_bins(piece);
-    job.sample_stride = group * problem_.length;
+    job.bins = has_all_bins ? job.result_stride : reachable_bins(piece);
+    job.sample_stride = job.length;
     job.row_length = static_cast<uint32_t>(piece.length);
     job.all_length = static_cast<uint32_t>(piece.rows * piece.length);
     job.all_bins = static_cast<uint32_t>(piece.rows * piece.bins());
-    job.has_pairs = piece.has_pairs;
-    job.rules[0] = piece.x;
+    job.is_dense = piece.is_dense();
+    job.columns = static_cast<uint32_t>(std::min(piece.columns, piece.rows));
+    job.axis_count = piece.axis_count;
+    std::ranges::copy(piece.rules(), job.rules);
     job.rules[0].first_bin -= skipped;
-    job.rules[1] = piece.y;
     job.weights = piece.weights;
     return job;
   }
 
-  void pass(Method kind, bool zeroes) const {
-    for (uint64_t row = 0; row < problem_.rows; row += piece_of(problem_, row, 0).rows) {
-      for (uint64_t sample = 0; sample < problem_.length; sample += samples_per_launch) {
-        Job job = job_for(piece_of(problem_, row, sample), row, kind);
-        if (zeroes && row == 0 && sample == 0) zero_before(job, kind);
-        if (job.plan.method == Method::staged_sums) {
-          launch_staged(job);
-        } else {
-          launch(kernel_for(job.plan), job, job.plan.blocks, options_.stream);
-        }
-      }
+  void pass(Method kind, bool zeroes) {
+    for (uint64_t row = 0, sample = 0; row < problem_.rows;) {
+      const Problem piece = piece_of(problem_, row, sample);
+      const Plan plan = plan_for(piece, kind, hardware_, scratch_.bytes);
+      Job job = job_for(piece, row, plan);
+      if (zeroes && row == 0 && sample == 0) zero_before(job, kind);
+      // A launch less counts in a short call.
+      if (plan.method == Method::tables && plan.is_alone && runs_if_ == nullptr)
+        job.edges = std::exchange(edges_, {});
+      plan.method == Method::staged_sums ? launch_staged(piece, row, plan) : start(job);
+      sample = (sample + piece.length) % problem_.length;
+      if (sample == 0) row += piece.rows;
     }
   }
 
-  void launch_staged(Job job) const {
-    const uint32_t step = job.plan.staging.round_length();
-    Job parts = job_for_parts(job);
-    for (uint32_t left = job.length;; left -= step) {
-      job.length = std::min(left, step);
+  void launch_staged(const Problem& piece, uint64_t row, const Plan& plan) const {
+    for (uint64_t sample = 0; sample < piece.length; sample += plan.staging.round_length()) {
+      Problem round = piece.from(0, sample);
+      round.length = std::min<uint64_t>(round.length, plan.staging.round_length());
+      const Job job = job_for(round, row, plan);
       zero(job.scratch, sizeof(uint32_t));
-      for (Job* each : {&job, &parts}) {
-        launch(kernel_for(each->plan), *each, each->plan.blocks, options_.stream);
-      }
-      if (left <= step) return;
-      skip_samples(step, job.rules[0], job.rules[1], job.weights);
+      start(job);
+      start(job_for_parts(job));
     }
   }
 
@@ -242,7 +292,7 @@ class Call {
     job.replaces_result = job.plan.method == Method::warp_tables && job.rows == problem_.rows;
     if (job.replaces_result) return;
     const uint64_t bytes = cells_ * cell_bytes_;
-    if (kind != Method::tables || reinterpret_cast<std::uintptr_t>(result_) % 16 != 0 ||
+    if (kind != Method::tables || job.plan.method == Method::columns || reinterpret_cast<std::uintptr_t>(result_) % 16 != 0 ||
         bytes > uint64_t{job.plan.blocks} << 18) {
       return zero(result_, bytes);
     }
@@ -257,20 +307,25 @@ class Call {
   uint64_t cell_bytes_;
   uint64_t cells_;
   Scratch scratch_;
+  Edges edges_ = options_.edges;  // until they are written
+  Attempt* attempt_ = nullptr;
+  const uint32_t* runs_if_ = nullptr;
 };
 
 }  // namespace
 
 size_t scratch_bytes(const Problem& problem, const Options& options) {
   if (is_empty(problem)) return 0;
-  if (is_fixed(problem)) {
-    return problem.rows * problem.bins() * fixed_bytes_per_bin + scratch_alignment;
-  }
-  const Plan plan = make_plan(piece_of(problem, 0, 0), plain_method(problem),
-                              current_hardware(options), most_sorting_bytes - scratch_alignment);
-  if (plan.method == Method::staged_sums) return plan.staging.scratch_bytes() + scratch_alignment;
-  if (plan.round_tiles == 0) return 0;
-  return sorting_scratch_bytes(plan.round_tiles, plan.copy_bits) + scratch_alignment;
+  if (is_fixed(problem))
+    return problem.rows * problem.bins() * fixed_bytes_per_bin + spare_scratch_bytes;
+  if (problem.length < least_long_input) return 0;
+  const Hardware hardware = hardware_for(problem, options);
+  const Plan plan = make_plan(piece_of(problem, 0, 0), plain_method(problem), hardware,
+                              most_sorting_bytes - spare_scratch_bytes);
+  if (plan.method == Method::staged_sums) return plan.staging.scratch_bytes() + spare_scratch_bytes;
+  if (plan.round_tiles != 0)
+    return sorting_scratch_bytes(plan.round_tiles, plan.copy_bits) + spare_scratch_bytes;
+  return plan_attempt(problem, hardware) ? spare_scratch_bytes : 0;
 }
 
 void run(const Problem& problem, void* result, const Options& options) {
@@ -287,8 +342,8 @@ Extremes find_extremes(Pointer samples, uint64_t length, uint64_t stride, const 
   for (uint64_t first = 0; first < length; first += samples_per_launch * stride) {
     job.rules[0].samples = advanced(samples.data, first * size_of(samples.type));
     job.length = std::min(divide_up(length - first, stride), samples_per_launch);
-    const uint64_t most = stride == 1 ? attribute(cudaDevAttrMultiProcessorCount) : ~0U;
-    launch(extremes_kernel(), job, std::min(divide_up(job.length, block_size), most),
+    const uint64_t most = attribute(cudaDevAttrMultiProcessorCount);
+    launch(range_kernel(), job, std::min(divide_up(job.length, block_size), most),
            options.stream);
   }
   check(cudaMemcpyAsync(found, job.result, sizeof found, cudaMemcpyDeviceToHost, options.stream));
@@ -296,11 +351,10 @@ Extremes find_extremes(Pointer samples, uint64_t length, uint64_t stride, const 
   return {~found[0], found[1]};
 }
 
-void write_edges(const Rule& rule, void* edges, Type type, CUstream_st* stream) {
+void write_edges(const Rule& rule, Edges edges, CUstream_st* stream) {
   Job job{};
   job.rules[0] = rule;
-  job.result = edges;
-  job.is_narrow = type == Type::f32;
+  job.edges = edges;
   launch(edges_kernel(), job, rule.bins / block_size + 1, stream);
 }
 

@@ -63,7 +63,7 @@ struct ByScaling {
   using Bits = std::conditional_t<sizeof(Sample) == 2, uint16_t, uint32_t>;
   const Rule& rule;
 
-  __device__ __forceinline__ explicit ByScaling(const Job& job, int axis = 0)
+  __device__ __forceinline__ explicit ByScaling(const Job& job, uint32_t axis = 0)
       : rule(job.rules[axis]) {}
   __device__ __forceinline__ uint32_t operator()(uint32_t bits) const {
     const float sample = value_of(bits_as<Sample>(static_cast<Bits>(bits)));
@@ -83,6 +83,27 @@ struct ByScaling {
     const double place = __dmul_rn(edge, even.step) + even.low;
     if (std::is_same_v<Sample, Half> && even.type == Type::f16) return even.round_to_half(place);
     return even.type == Type::f32 ? __double2float_rn(place) : __double2float_ru(place);
+  }
+};
+
+// Many 16-bit samples lie right on an edge. So the edges wait in shared memory, where the caller's
+// next barrier completes them.
+template <class Sample>
+struct ByScalingAndEdges {
+  using Bits = uint16_t;
+  const Rule& rule;
+
+  __device__ __forceinline__ explicit ByScalingAndEdges(const Job& job) : rule(job.rules[0]) {
+#pragma unroll 1
+    for (uint32_t at = threadIdx.x; at <= rule.bins; at += block_size)
+      shared_at<float>(0)[at] = ByScaling<Sample>(job).least_above(static_cast<int32_t>(at));
+  }
+  __device__ __forceinline__ uint32_t operator()(uint32_t bits) const {
+    const float sample = value_of(bits_as<Sample>(static_cast<Bits>(bits)));
+    auto at = rule.in_float.position(sample);
+    if (rule.in_float.is_in_doubt(at))
+      at.distance = sample - shared_at<float>(0)[min(static_cast<uint32_t>(at.edge), rule.bins)];
+    return at.bin();
   }
 };
 
@@ -117,5 +138,36 @@ struct ByIndex {
     return index.bin_of(bits_as<float>(bits));
   }
 };
+
+__device__ __forceinline__ uint32_t bin_of_byte(const Rule& rule, uint32_t byte) {
+  return rule.bin_by_search(rule.type == Type::i8 ? widen(static_cast<std::int8_t>(byte)) : byte);
+}
+
+// Of<Locator>::get() for the locator of the plan's input, which is one array.
+template <template <class> class Of, class OfBytes>
+Kernel kernel_by_locator(const Plan& plan) {
+  switch (plan.input) {
+    case Input::values8:
+      return Of<OfBytes>::get();
+    case Input::values16:
+      return Of<ByValue<uint16_t>>::get();
+    case Input::values32:
+      return Of<ByValue<uint32_t>>::get();
+    case Input::values64:
+      return Of<ByWideValue>::get();
+    case Input::f16_even:
+      return Of<ByScalingAndEdges<Half>>::get();
+    case Input::bf16_even:
+      return Of<ByScalingAndEdges<BrainFloat>>::get();
+    case Input::u16_even:
+      return Of<ByScalingAndEdges<uint16_t>>::get();
+    case Input::f32_even:
+      return Of<ByScaling<float>>::get();
+    case Input::f64_even:
+      return Of<ByWideScaling>::get();
+    default:
+      return Of<ByIndex>::get();
+  }
+}
 
 }  // namespace histofw::hist::gpu

@@ -15,7 +15,7 @@ namespace {
 size_t scratch_bytes(const Problem&, const Options&) { refuse(); }
 void run(const Problem&, void*, const Options&) { refuse(); }
 Extremes find_extremes(Pointer, uint64_t, uint64_t, const Options&) { refuse(); }
-void write_edges(const Rule&, void*, Type, CUstream_st*) { refuse(); }
+void write_edges(const Rule&, Edges, CUstream_st*) { refuse(); }
 uint64_t wait(CUstream_st*, const uint64_t*) { refuse(); }
 int switch_device(int) { refuse(); }
 

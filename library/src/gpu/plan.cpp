@@ -16,25 +16,23 @@ uint64_t tiles_a_round(uint64_t tiles, uint64_t fitting) {
   return divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting, 8192)));
 }
 
-Input input_of(const Problem& problem) {
-  const Rule& x = problem.x;
-  const auto is_f32_even = [](const Rule& rule) {
-    return rule.type == Type::f32 && rule.in_float.is_usable() && rule.even.type != Type::f16;
-  };
-  if (problem.has_weights) {
-    if (!problem.has_pairs && !problem.deterministic && x.kind == Rule::Kind::values &&
-        size_of(x.type) >= 4) {
-      return size_of(x.type) == 4 ? Input::values32 : Input::values64;
-    }
-    const bool is_f32 = !problem.has_pairs && is_f32_even(x) && problem.weights.type == Type::f32;
-    return is_f32 ? Input::f32_even : Input::any;
+// As if the arrays were dense.
+Input input_of(const Problem& problem, Method kind) {
+  const Rule& x = problem.axes[0];
+  if (!problem.has_one_plain_axis()) {
+    const bool are_floats = problem.axis_count == 2 && x.is_f32_even() && problem.axes[1].is_f32_even();
+    return are_floats && !problem.has_weights() ? Input::f32_even_pairs : Input::any;
   }
-  if (problem.has_pairs) {
-    return is_f32_even(x) && is_f32_even(problem.y) ? Input::f32_even_pairs : Input::any;
+  if (problem.centers != nullptr) return Input::any;
+  if (problem.has_weights()) {
+    const bool takes_values = kind == Method::sums || kind == Method::guessed_sums;
+    if (takes_values && x.kind == Rule::Kind::values && size_of(x.type) >= 4)
+      return size_of(x.type) == 4 ? Input::values32 : Input::values64;
+    return x.is_f32_even() && problem.weights.type == Type::f32 ? Input::f32_even : Input::any;
   }
   if (x.kind == Rule::Kind::values) return static_cast<Input>(std::countr_zero(size_of(x.type)));
   if (x.type == Type::f64 && !x.needs_search()) return Input::f64_even;
-  if (is_f32_even(x)) return Input::f32_even;
+  if (x.is_f32_even()) return Input::f32_even;
   if (x.type == Type::f32 && x.needs_search()) return Input::f32_edges;
   if (!x.in_float.is_usable()) return Input::any;
   if (x.type == Type::f16) return Input::f16_even;
@@ -43,17 +41,27 @@ Input input_of(const Problem& problem) {
   return x.type == Type::u16 ? Input::u16_even : Input::any;
 }
 
+// Rows are split only as far as it takes to keep nearly all the teams of blocks busy to the end.
+uint32_t shares_of(uint64_t rows, uint64_t teams, uint64_t with_one_load_each) {
+  uint64_t shares = std::max<uint64_t>(teams / rows, 1);
+  const auto is_balanced = [&] {
+    return 8 * rows * shares >= 7 * divide_up(rows * shares, teams) * teams;
+  };
+  while (!is_balanced() && 16 * shares < with_one_load_each) ++shares;
+  return static_cast<uint32_t>(std::min(shares, with_one_load_each));
+}
+
 class Planner {
  public:
-  Planner(const Problem& problem, const Hardware& hardware, uint64_t joined_rows)
+  Planner(const Problem& problem, Method kind, const Hardware& hardware, uint64_t joined_rows)
       : problem_(problem),
         hardware_(hardware),
         rows_(joined_rows != 0 ? divide_up(problem.rows, joined_rows) : problem.rows),
         length_(joined_rows != 0 ? joined_rows * problem.length : problem.length),
         bins_(joined_rows != 0 ? joined_rows * problem.bins() : reachable_bins(problem)),
-        row_bytes_(length_ * size_of(problem.x.type)) {
+        row_bytes_(length_ * size_of(problem.axes[0].type)) {
     plan.joined_rows = static_cast<uint32_t>(joined_rows);
-    use(joined_rows != 0 ? Input::any : input_of(problem));
+    use(joined_rows != 0 || !problem.is_dense() ? Input::any : input_of(problem, kind));
   }
 
   // Each of these gives false if its method does not suit.
@@ -73,11 +81,58 @@ class Planner {
     return true;
   }
 
+  bool try_columns() {
+    const Rule& x = problem_.axes[0];
+    const uint64_t size = size_of(x.type);
+    const uint64_t groups = rows_ / problem_.columns;
+    if (!problem_.is_interleaved() || !problem_.has_one_plain_axis() ||
+        reinterpret_cast<std::uintptr_t>(x.samples) % 16 != 0 ||
+        (groups > 1 && x.steps.row * size % 16 != 0)) {
+      return false;
+    }
+    use(size == 1 ? Input::values8 : input_of(problem_, Method::tables));
+    if (plan.input >= Input::f32_even_pairs || (size > 1 && bins_ != problem_.bins())) return false;
+    // The last counter takes the samples that have no bin. An odd number spreads them over the banks.
+    const uint64_t slots = ((size == 1 ? 256 : bins_) + 1) | 1;
+    const uint64_t vector_bytes = 16 / size * slots * 4;
+    const uint64_t line_vectors = std::lcm(problem_.columns * size, 16) / 16;
+    // Strips of 512 bytes suit DRAM well enough, and wider ones have more counters to add up.
+    const uint64_t widest = std::min<uint64_t>(room() / vector_bytes, 32);
+    if (widest == 0 || problem_.columns * row_bytes_ < line_vectors * vector_bytes / 4) return false;
+    plan.method = Method::columns;
+    plan.slots = static_cast<uint32_t>(slots);
+    plan.windows = static_cast<uint32_t>(divide_up(line_vectors, widest));
+    plan.line_vectors = static_cast<uint32_t>(line_vectors);
+    plan.strip_vectors = static_cast<uint32_t>(divide_up(line_vectors, plan.windows));
+    plan.shared_bytes = plan.table_offset + round_to_vectors(plan.strip_vectors * vector_bytes);
+    const uint64_t strips = groups * plan.windows;
+    plan.shares = shares_of(strips, hardware_.multiprocessors,
+                            divide_up(problem_.columns * row_bytes_, 64UL * block_size * plan.windows));
+    plan.blocks = std::min<uint64_t>(hardware_.multiprocessors, strips * plan.shares);
+    return true;
+  }
+
+  // Every block ends by adding its whole window to the result, which takes many samples to pay for.
+  bool try_byte_tables() {
+    const bool has_own_reader = plan.input == Input::values32 || plan.input == Input::values64 ||
+                                plan.input == Input::f32_even || plan.input == Input::f32_even_pairs;
+    if (4 * bins_ < 3 * uint64_t{room()} / 2 || size_of(problem_.axes[0].type) < 4 ||
+        std::ranges::any_of(problem_.rules(), &Rule::needs_search) ||
+        !find_windows(has_own_reader ? 3 : 2, [](uint64_t slots) { return slots; }) ||
+        length_ < uint64_t{hardware_.multiprocessors} * plan.slots) {
+      return false;
+    }
+    if (!has_own_reader) use(Input::any);
+    plan.method = Method::byte_tables;
+    spread(plan.slots, false);
+    return true;
+  }
+
   // Only bytes arrive faster than one table with its bank conflicts can count them.
   bool try_lane_copies() {
     constexpr uint32_t bytes = 256 * 32 * 4;
     const bool has_short_way = plan.input == Input::values8 && !(is_long() && length_ >= 1 << 16);
-    if (size_of(problem_.x.type) != 1 || problem_.has_pairs || plan.joined_rows != 0 ||
+    if (size_of(problem_.axes[0].type) != 1 || !problem_.has_one_plain_axis() || !problem_.is_dense() || plan.joined_rows != 0 ||
         has_short_way || bytes > hardware_.shared_bytes) {
       return false;
     }
@@ -143,16 +198,18 @@ class Planner {
   // Copies keep the lanes of a warp, and for few bins the warps, out of each other's way.
   void use_weights(Method method, uint64_t scratch_bytes) {
     plan.method = method;
+    const bool is_fixed = method == Method::fixed_sums || method == Method::guessed_sums;
     const auto bytes_for = [&](uint64_t slots) {
-      if (method == Method::fixed_sums) return slots * (4 + (12 << plan.copy_bits));
-      return slots * (method == Method::sums ? 8 << plan.copy_bits : 4);
+      if (is_fixed) return slots * (4 + (12 << plan.copy_bits));
+      return slots * (method == Method::scales ? 4 : 8 << plan.copy_bits);
     };
-    if (!find_windows(4, bytes_for)) {
+    // With a fourth window, plain sums are quicker without a table.
+    if (!find_windows(method == Method::sums ? 3 : 4, bytes_for)) {
       plan.windows = 1;
       plan.slots = 0;
-      if (method == Method::sums && try_staging(scratch_bytes)) return;
+      if (method == Method::sums) return use_global_sums(scratch_bytes);
     }
-    const uint32_t most_bits = method == Method::sums ? 8 : (method == Method::scales ? 0 : 5);
+    const uint32_t most_bits = method == Method::sums ? 8 : (is_fixed ? 5 : 0);
     const uint64_t budget = std::min<uint64_t>({room(), 160 << 10, length_});
     while (plan.slots > 0 && plan.copy_bits < most_bits && 2 * bytes_for(plan.slots) <= budget) {
       ++plan.copy_bits;
@@ -169,8 +226,17 @@ class Planner {
   }
   uint32_t room() const { return (hardware_.shared_bytes - plan.table_offset) / 16 * 16; }
 
+  void use_global_sums(uint64_t scratch_bytes) {
+    plan.method = Method::global_sums;
+    if (!try_staging(scratch_bytes)) spread(0, false);
+    const uint32_t fitting = (hardware_.shared_bytes - plan.shared_bytes) / cached_sum_bytes;
+    if (fitting < 1024 || length_ < 1 << 16 || plan.joined_rows != 0) return;
+    plan.cached_sums = std::bit_floor(std::min(fitting, 8192U));
+    plan.shared_bytes += cached_sum_bytes * plan.cached_sums;
+  }
+
   bool try_staging(uint64_t scratch_bytes) {
-    if (!pays_for_scratch()) return false;
+    if (!pays_for_scratch() || problem_.centers != nullptr) return false;
     // Doubles cost about as much on their way through scratch memory as in an atomic.
     if (problem_.weights.type != Type::f32) return false;
     const uint32_t writers = hardware_.multiprocessors;
@@ -202,11 +268,17 @@ class Planner {
   void use(Input input) {
     plan.input = input;
     plan.table_offset = 0;
-    for (int axis = 0; axis < (problem_.has_pairs ? 2 : 1); ++axis) {
-      const Rule& rule = axis == 0 ? problem_.x : problem_.y;
+    if (input >= Input::f16_even && input <= Input::u16_even) {
+      const uint32_t bytes = round_to_vectors(4 * (problem_.bins() + 1));
+      if (bytes > hardware_.shared_bytes / 2) plan.input = Input::any;
+      if (plan.input == input) plan.table_offset = bytes;
+      return;
+    }
+    for (uint32_t axis = 0; axis < problem_.axis_count; ++axis) {
+      const Rule& rule = problem_.axes[axis];
       const uint64_t cells = std::clamp<uint64_t>(32 * uint64_t{rule.bins}, 1024, 8192);
       const uint64_t bytes = (input == Input::f32_edges ? 4 : 8) * (rule.bins + 1UL) + 4 * cells;
-      const bool is_indexed = rule.needs_search() && !rule.has_integer_edges() &&
+      const bool is_indexed = input != Input::values8 && rule.needs_search() && !rule.has_integer_edges() &&
                               plan.table_offset + bytes <= hardware_.shared_bytes / 2;
       plan.index_offsets[axis] = plan.table_offset;
       plan.index_cells[axis] = is_indexed ? cells : 0;
@@ -218,7 +290,9 @@ class Planner {
   template <class BytesFor>
   bool find_windows(uint32_t most, const BytesFor& bytes_for) {
     // A search of global memory is too slow to repeat.
-    const bool searches = problem_.x.needs_search() && plan.index_cells[0] == 0;
+    bool searches = false;
+    for (uint32_t axis = 0; axis < problem_.axis_count; ++axis)
+      searches |= problem_.axes[axis].needs_search() && plan.index_cells[axis] == 0;
     most = std::min({most, hardware_.most_windows, hardware_.multiprocessors});
     if (searches || plan.joined_rows != 0) most = 1;
     for (plan.windows = 1; plan.windows <= most; ++plan.windows) {
@@ -235,16 +309,10 @@ class Planner {
                       hardware_.threads_per_multiprocessor >= 2 * block_size &&
                       plan.shared_bytes <= hardware_.shared_bytes * 2 / 5);
     const uint64_t teams = (plan.is_alone ? 1 : 2) * hardware_.multiprocessors / plan.windows;
-    const bool reads_tiles = plan.input >= Input::f32_even_pairs || problem_.has_weights;
+    const bool reads_tiles = plan.input >= Input::f32_even_pairs || problem_.has_weights();
     const uint64_t with_one_load_each = reads_tiles ? divide_up(length_, tile_length)
                                                     : divide_up(row_bytes_, 16 * (block_size - 32));
-    // Rows are split only as far as it takes to keep nearly all the blocks busy to the end.
-    uint64_t shares = std::max<uint64_t>(teams / rows_, 1);
-    const auto is_balanced = [&] {
-      return 8 * rows_ * shares >= 7 * divide_up(rows_ * shares, teams) * teams;
-    };
-    while (!is_balanced() && 16 * shares < with_one_load_each) ++shares;
-    plan.shares = static_cast<uint32_t>(std::min(shares, with_one_load_each));
+    plan.shares = shares_of(rows_, teams, with_one_load_each);
     plan.blocks = static_cast<uint32_t>(std::min(teams, rows_ * plan.shares)) * plan.windows;
   }
 
@@ -271,10 +339,11 @@ uint64_t rows_to_join(const Problem& problem, const Hardware& hardware) {
 
 Plan make_plan(const Problem& problem, Method kind, const Hardware& hardware,
                uint64_t scratch_bytes) {
-  if (Planner planner(problem, hardware, 0); kind == Method::tables && planner.try_warp_tables())
+  if (Planner planner(problem, kind, hardware, 0);
+      kind == Method::tables && (planner.try_warp_tables() || planner.try_columns()))
     return planner.plan;
   for (uint64_t joined_rows = rows_to_join(problem, hardware);; joined_rows = problem.rows) {
-    Planner planner(problem, hardware, joined_rows);
+    Planner planner(problem, kind, hardware, joined_rows);
     if (kind != Method::tables) {
       planner.use_weights(kind, scratch_bytes);
       return planner.plan;
@@ -284,6 +353,16 @@ Plan make_plan(const Problem& problem, Method kind, const Hardware& hardware,
       return planner.plan;
     }
   }
+}
+
+std::optional<Plan> plan_attempt(const Problem& problem, const Hardware& hardware) {
+  if (problem.rows != 1 || problem.length < least_long_input || problem.length > samples_per_launch)
+    return std::nullopt;
+  if (problem.content == Content::sums && problem.deterministic)
+    return make_plan(problem, Method::guessed_sums, hardware, 0);
+  Planner planner(problem, Method::tables, hardware, 0);
+  if (problem.has_weights() || !planner.try_byte_tables()) return std::nullopt;
+  return planner.plan;
 }
 
 }  // namespace histofw::hist::gpu

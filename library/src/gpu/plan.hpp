@@ -1,13 +1,17 @@
 // How a problem's method is picked. A plan looks at sizes and the device, never at the data.
 #pragma once
 
-#include "../rule.hpp"
+#include <optional>
+
+#include "../problem.hpp"
 
 namespace histofw::hist::gpu {
 
 inline constexpr uint32_t block_size = 1024;
 inline constexpr uint32_t tile_width = 8;  // samples that a thread takes from a tile
 inline constexpr uint32_t tile_length = tile_width * block_size;
+// Scratch memory speeds up no shorter one.
+inline constexpr uint64_t least_long_input = 4 << 20;
 // So that indices and a block's counts fit in 32 bits.
 inline constexpr uint64_t samples_per_launch = uint64_t{1} << 31;
 
@@ -15,13 +19,24 @@ enum class Method : uint8_t {
   lane_copies,  // 256 rows of 32 counters, one for each lane of a warp
   tables,       // one table a block, for all the bins or for one window of them
   warp_tables,  // one table a warp, for one short row after another
+  columns,  // interleaved rows, with a table for each column of a strip
   packed,       // 16-bit counters, where 32-bit ones would need two windows
+  byte_tables,  // 8-bit counters, where they would need more
   sparse,       // too many bins for that: sorting into parts, or a cache of frequent bins
-  sums,         // of doubles
-  staged_sums,  // the same in too many bins for a table: some weights are put aside by parts
+
+  sums,         // of doubles, in a table
+  global_sums,  // in too many bins for a table, with a cache of frequent ones
+  staged_sums,  // the same, and some weights are put aside by parts
   part_sums,    // the launch that then adds those
-  scales,       // the first pass of deterministic sums
-  fixed_sums,   // the second
+
+  guess_scale,   // for deterministic sums in one pass
+  guessed_sums,  // that pass
+  scales,        // the first of two passes
+  fixed_sums,    // the second
+  fixed_sums_to_doubles,
+
+  extremes,  // the keys of minima or maxima
+  keys_to_doubles,
 };
 
 // The samples and rules that have kernels of their own. `any` takes all the others.
@@ -84,16 +99,23 @@ struct Plan {
   uint32_t copy_bits = 0;  // a table has 2^copy_bits interleaved copies
   uint32_t shared_bytes = 0;
   uint32_t table_offset = 0;  // in shared memory, after the indexes of edges
-  uint32_t index_offsets[2] = {};
-  uint32_t index_cells[2] = {};  // 0 for a dimension that has no EdgeIndex
+  uint32_t index_offsets[most_axes] = {};
+  uint32_t index_cells[most_axes] = {};  // 0 for a dimension that has no EdgeIndex
 
   // For sorting into parts, in rounds that fit the scratch memory. No tiles is no sorting.
   uint32_t part_bits = 0;
   uint32_t round_tiles = 0;
   uint32_t tile_step = 0;  // visits each of a round's tiles once, in a scattered order
 
+  // For columns, in vectors. A window is then a strip, and `slots` are the counters of a column.
+  uint32_t line_vectors = 0;
+  uint32_t strip_vectors = 0;
+
+  uint32_t cached_sums = 0;  // their places end the shared memory
   Staging staging = {};
 };
+
+inline constexpr uint32_t cached_sum_bytes = sizeof(double) + sizeof(uint32_t);
 
 // Where a table keeps a bin. The gaps spread values that end in zero bits, which skewed data is
 // full of, over all the banks.
@@ -114,14 +136,17 @@ constexpr uint64_t sorting_scratch_bytes(uint64_t tiles, uint32_t copy_bits) {
 }
 
 // The bins of a row that a sample can reach, from the first such one.
-constexpr uint32_t reachable_bins(const Problem& problem) {
-  const bool of_values = !problem.has_pairs && problem.x.kind == Rule::Kind::values;
-  return of_values ? problem.x.value_count : static_cast<uint32_t>(problem.bins());
+inline uint32_t reachable_bins(const Problem& problem) {
+  const bool of_values = problem.has_one_plain_axis() && problem.axes[0].kind == Rule::Kind::values;
+  return of_values ? problem.axes[0].value_count : static_cast<uint32_t>(problem.bins());
 }
 
 // `kind` is tables for any counts, or else the method for weights. The problem has samples and
 // bins, and fits one launch.
 Plan make_plan(const Problem& problem, Method kind, const Hardware& hardware,
                uint64_t scratch_bytes);
+
+// A quicker way for a long input, which may fail on its data. make_plan's then follows.
+std::optional<Plan> plan_attempt(const Problem& problem, const Hardware& hardware);
 
 }  // namespace histofw::hist::gpu

@@ -20,27 +20,20 @@ HISTOFW_KERNEL(find_extremes, 1) {
     const Team grid = whole_grid();
     if (job.sample_stride == 1) {
       for_each_sample<sizeof(Bits) < 4 ? 4 : 8>(samples, job.length, grid, grid, visit);
-    } else if (grid.rank < job.length) {
-      visit(samples[grid.rank * job.sample_stride]);
+    } else {
+#pragma unroll 8
+      for (uint32_t at = grid.rank; at < job.length; at += grid.size) visit(samples[at * job.sample_stride]);
     }
     raise_to(static_cast<uint64_t*>(job.result), ~uint64_t{lowest});
     raise_to(static_cast<uint64_t*>(job.result) + 1, highest);
   });
 }
 
-HISTOFW_KERNEL(write_edges, 1) {
-  const uint32_t at = whole_grid().rank;
-  if (at > job.rules[0].bins) return;
-  if (job.is_narrow) {
-    static_cast<float*>(job.result)[at] = static_cast<float>(job.rules[0].edge(at));
-  } else {
-    static_cast<double*>(job.result)[at] = job.rules[0].edge(at);
-  }
-}
+HISTOFW_KERNEL(write_all_edges, 1) { write_edges(job, whole_grid().rank, whole_grid().size); }
 
 }  // namespace
 
-Kernel extremes_kernel() { return find_extremes; }
-Kernel edges_kernel() { return write_edges; }
+Kernel range_kernel() { return find_extremes; }
+Kernel edges_kernel() { return write_all_edges; }
 
 }  // namespace histofw::hist::gpu

@@ -1,15 +1,10 @@
 // Readers load samples and hand their bins to a table.
 #pragma once
 
+#include "any_arrays.cuh"
 #include "for_each_sample.cuh"
-#include "locators.cuh"
-#include "tile.cuh"
 
 namespace histofw::hist::gpu {
-
-__device__ __forceinline__ void report_largest(const Job& job, uint64_t largest) {
-  if (job.largest != nullptr) raise_to(job.largest, largest);
-}
 
 // It takes 16 bytes at a time, unless it is asked for tiles.
 template <class Locator, int InFlight>
@@ -148,121 +143,6 @@ class WeightedValues {
  private:
   const Job& job_;
   Bits largest_ = 0;
-};
-
-__device__ __forceinline__ Items<uint64_t> load_widened(const Rule& rule, Tile tile) {
-  Items<uint64_t> samples;
-  const auto each = [&](const auto& change) {
-    for_each_item([&](uint32_t item) { samples.at[item] = change(samples.at[item]); });
-  };
-  with_bits(rule.type, [&](auto bits) {
-    const auto loaded = load<decltype(bits)>(rule.samples, tile);
-    for_each_item([&](uint32_t item) { samples.at[item] = loaded.at[item]; });
-  });
-  if (size_of(rule.type) == 8) return samples;
-  if (rule.type == Type::f32) {
-    each([](uint64_t bits) { return widen(bits_as<float>(static_cast<uint32_t>(bits))); });
-  } else if (rule.type == Type::f16) {
-    each([](uint64_t bits) { return widen(static_cast<Half>(static_cast<uint16_t>(bits))); });
-  } else if (rule.type == Type::bf16) {
-    each([](uint64_t bits) { return widen(static_cast<BrainFloat>(static_cast<uint16_t>(bits))); });
-  } else if (is_signed_integer(rule.type)) {
-    const uint64_t sign = uint64_t{1} << (8 * size_of(rule.type) - 1);
-    each([&](uint64_t bits) { return (bits ^ sign) - sign; });
-  }
-  return samples;
-}
-
-__device__ __noinline__ inline uint32_t bin_by_search(const Rule& rule, uint64_t widened) {
-  return rule.bin_by_search(widened);
-}
-
-struct Located {
-  Items<uint32_t> bins;
-  uint64_t largest;
-};
-
-// It is a real call because a copy in each kernel would take long to compile.
-__device__ __noinline__ inline Located locate_axis(const Job& job, uint32_t axis, Tile tile) {
-  const Rule& rule = job.rules[axis];
-  const Items<uint64_t> samples = load_widened(rule, tile);
-  Located located{};
-  const auto each = [&](const auto& bin_of) {
-    for_each_item([&](uint32_t item) { located.bins.at[item] = bin_of(item); });
-    return located;
-  };
-  if (rule.kind == Rule::Kind::values) {
-    for_each_item(
-        [&](uint32_t item) { located.largest = greater(located.largest, samples.at[item]); });
-    return each([&](uint32_t item) { return rule.bin_of_value(samples.at[item]); });
-  }
-  if (rule.needs_search() && job.plan.index_cells[axis] == 0) {
-    return each([&](uint32_t item) { return bin_by_search(rule, samples.at[item]); });
-  }
-  auto reals = bits_as<Items<double>>(samples);
-  if (is_integer(rule.type)) {
-    for_each_item([&](uint32_t item) { reals.at[item] = to_double(samples.at[item], rule.type); });
-  }
-  if (!rule.needs_search()) {
-    return each([&](uint32_t item) { return rule.bin_by_scaling(reals.at[item]); });
-  }
-  const EdgeIndex<double> index = index_in_shared<double>(job, axis);
-  return each([&](uint32_t item) { return index.bin_of(reals.at[item]); });
-}
-
-// Any types and rules. It branches on them once a tile, and so needs no kernel for each mix.
-class AnyArrays {
- public:
-  static constexpr bool joins_rows = true;
-  struct Fetched {};
-
-  __device__ __forceinline__ explicit AnyArrays(const Job& job) : job_(job) {
-#pragma unroll 1
-    for (uint32_t axis = 0; axis < 2; ++axis) {
-      if (job.plan.index_cells[axis] != 0) build_index<double>(job, axis);
-    }
-  }
-  __device__ __forceinline__ static void warm_up(const Job&, Share) {}
-
-  template <class Table>
-  __device__ __forceinline__ void read(uint64_t start, uint32_t length, Share share, Table& table) {
-    read_tiles(*this, start, length, share, table);
-  }
-
-  // Registers cannot hold a tile ahead.
-  __device__ __forceinline__ Fetched fetch(Tile) { return {}; }
-
-  __device__ __forceinline__ Items<uint32_t> locate(Tile tile, Fetched) {
-    Items<uint32_t> bins;
-    for_each_item([&](uint32_t item) { bins.at[item] = tile.has(item) ? 0 : no_bin; });
-    if (job_.plan.joined_rows != 0) {
-      const auto first = static_cast<uint32_t>(tile.first);
-      for_each_item(
-          [&](uint32_t item) { bins.at[item] |= (first + item * tile.stride) / job_.row_length; });
-    }
-#pragma unroll 1
-    for (uint32_t axis = 0; axis < (job_.has_pairs ? 2U : 1U); ++axis) {
-      const Located located = locate_axis(job_, axis, tile);
-      const uint32_t count = job_.rules[axis].bins;
-      largest_ = greater(largest_, located.largest);
-      for_each_item([&](uint32_t item) {
-        const uint32_t inner = located.bins.at[item];
-        uint32_t& outer = bins.at[item];
-        outer = inner < count && outer != no_bin ? outer * count + inner : no_bin;
-      });
-    }
-    return bins;
-  }
-
-  __device__ __forceinline__ Items<double> weigh(Tile tile, Fetched) {
-    return load_weights(job_, tile);
-  }
-
-  __device__ __forceinline__ void finish(const Job& job) { report_largest(job, largest_); }
-
- private:
-  const Job& job_;
-  uint64_t largest_ = 0;
 };
 
 }  // namespace histofw::hist::gpu

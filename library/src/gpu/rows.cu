@@ -42,31 +42,13 @@ HISTOFW_KERNEL(count_rows, 1) {
   if constexpr (std::is_same_v<Locator, ByWideValue>) report_largest(job, locator.largest);
 }
 
+template <class Locator>
+struct RowKernel {
+  static Kernel get() { return count_rows<Locator>; }
+};
+
 }  // namespace
 
-Kernel row_kernel(const Plan& plan) {
-  switch (plan.input) {
-    case Input::values8:
-      return count_rows<ByValue<uint8_t>>;
-    case Input::values16:
-      return count_rows<ByValue<uint16_t>>;
-    case Input::values32:
-      return count_rows<ByValue<uint32_t>>;
-    case Input::values64:
-      return count_rows<ByWideValue>;
-    case Input::f16_even:
-      return count_rows<ByScaling<Half>>;
-    case Input::bf16_even:
-      return count_rows<ByScaling<BrainFloat>>;
-    case Input::u16_even:
-      return count_rows<ByScaling<uint16_t>>;
-    case Input::f32_even:
-      return count_rows<ByScaling<float>>;
-    case Input::f64_even:
-      return count_rows<ByWideScaling>;
-    default:
-      return count_rows<ByIndex>;
-  }
-}
+Kernel row_kernel(const Plan& plan) { return kernel_by_locator<RowKernel, ByValue<uint8_t>>(plan); }
 
 }  // namespace histofw::hist::gpu

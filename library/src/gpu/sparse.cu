@@ -1,56 +1,32 @@
 // Counts in more bins than shared memory holds. A few frequent values go through a cache. Data
 // that is spread widely is sorted into parts that do fit, if there is scratch memory for that.
 #include "count_table.cuh"
+#include "hot_cache.cuh"
 #include "readers.cuh"
 
 namespace histofw::hist::gpu {
 namespace {
 
-// Global atomics are slow only where many meet at one address. A bin that frequent turns up early
-// and takes a place in the cache; the rare ones that find their two places taken go straight out.
-class HotCache {
+class CachedCounts {
  public:
   static constexpr bool takes_weights = false;
 
-  __device__ __forceinline__ explicit HotCache(const Job& job)
-      : job_(job),
-        owners_(shared_at<uint32_t>(job.plan.table_offset)),
-        counts_(owners_ + job.plan.slots) {}
-
-  __device__ __forceinline__ void clear() { zero_shared(owners_, 8 * job_.plan.slots); }
+  __device__ __forceinline__ explicit CachedCounts(const Job& job)
+      : job_(job), cache_(job.plan.table_offset, job.plan.slots) {
+    zero_shared(shared_at<char>(job.plan.table_offset), 8 * job.plan.slots);
+  }
 
   __device__ __forceinline__ void add(uint32_t bin) {
-    if (bin >= job_.bins) return;
-    // Each block hashes its own way, so that a bin unlucky in one is not in all.
-    uint32_t hash = (bin + 1) * 0x85EBCA6BU;
-    hash = (hash ^ (hash >> 15)) * (0x9E3779B1U + 0x632BE5AAU * blockIdx.x);
-    uint32_t slot = __umulhi(hash, job_.plan.slots);
-    bool is_cached = claim(slot, bin + 1);
-    if (!is_cached) is_cached = claim(slot ^= 1, bin + 1);
-    if (is_cached) {
-      atomicAdd(&counts_[slot], 1);
-    } else {
-      add_count(job_, bin, 1);
-    }
+    if (bin < job_.bins && !cache_.add(bin, 1)) add_count(job_, bin, 1);
   }
 
   __device__ __forceinline__ void add_to_result() {
-    for (uint32_t slot = threadIdx.x; slot < job_.plan.slots; slot += block_size) {
-      if (owners_[slot] != 0) add_count(job_, owners_[slot] - 1, counts_[slot]);
-    }
+    cache_.empty([&](uint32_t bin, uint32_t count) { add_count(job_, bin, count); });
   }
 
  private:
-  __device__ __forceinline__ bool claim(uint32_t slot, uint32_t claimant) {
-    const uint32_t owner = *static_cast<volatile uint32_t*>(&owners_[slot]);
-    if (owner != 0) return owner == claimant;
-    const uint32_t winner = atomicCAS(&owners_[slot], 0, claimant);
-    return winner == 0 || winner == claimant;
-  }
-
   const Job& job_;
-  uint32_t* owners_;  // bin + 1, or 0 if free
-  uint32_t* counts_;
+  HotCache<uint32_t> cache_;
 };
 
 struct SortingHeader {
@@ -283,6 +259,7 @@ class Sorter {
 
 template <class Reader>
 HISTOFW_KERNEL(count_sparsely, 1) {
+  if (is_needless(job)) return;
   const Share share = {blockIdx.x, gridDim.x};
   Reader::warm_up(job, share);
   zero_result(job);
@@ -290,8 +267,7 @@ HISTOFW_KERNEL(count_sparsely, 1) {
   Sorter<Reader> sorter(job, reader);
   const bool may_sort = job.plan.round_tiles != 0;
   if (may_sort && blockIdx.x == 0) sorter.decide();
-  HotCache cache(job);
-  cache.clear();
+  CachedCounts cache(job);
   if (job.is_cooperative) {
     cooperative_groups::this_grid().sync();
   } else {
@@ -310,8 +286,6 @@ HISTOFW_KERNEL(count_sparsely, 1) {
     __syncthreads();
     cache.add_to_result();
     if ((first += round_length) >= job.length) return reader.finish(job);
-    __syncthreads();
-    cache.clear();
     __syncthreads();
   }
 }

@@ -28,9 +28,7 @@ class LaneCopies {
 #pragma unroll 8
     for (uint32_t step = 0; step < 32; ++step) sum += copies[threadIdx.x % 32 ^ step];
     if (sum == 0) return;
-    const Rule& rule = job_.rules[0];
-    const uint32_t bin = rule.bin_by_search(
-        rule.type == Type::i8 ? widen(static_cast<std::int8_t>(threadIdx.x)) : threadIdx.x);
+    const uint32_t bin = bin_of_byte(job_.rules[0], threadIdx.x);
     if (bin < job_.bins) add_count(job_, result_index_ + bin, sum);
   }
 
@@ -85,7 +83,9 @@ HISTOFW_KERNEL(count_bytes, HISTOFW_MOST_BLOCKS) {
 
 template <class Reader, bool IsAlone = true>
 HISTOFW_KERNEL(count_in_tables, IsAlone ? 1 : HISTOFW_MOST_BLOCKS) {
+  if (IsAlone && is_needless(job)) return;
   fill_tables<Reader, CountTable>(job, job.plan.windows, job.plan.slots, job.plan.shares);
+  if (IsAlone && job.edges.data != nullptr && blockIdx.x == 0) write_edges(job, threadIdx.x, block_size);
 }
 
 // Lanes that meet at a packed counter take turns, so data with frequent values goes to two windows
@@ -125,11 +125,11 @@ Kernel table_kernel(const Plan& plan) {
     case Input::f64_even:
       return count_in_tables<OneArray<ByWideScaling, 8>>;
     case Input::f16_even:
-      return count_in_tables<OneArray<ByScaling<Half>, 4>>;
+      return count_in_tables<OneArray<ByScalingAndEdges<Half>, 4>>;
     case Input::bf16_even:
-      return count_in_tables<OneArray<ByScaling<BrainFloat>, 4>>;
+      return count_in_tables<OneArray<ByScalingAndEdges<BrainFloat>, 4>>;
     case Input::u16_even:
-      return count_in_tables<OneArray<ByScaling<uint16_t>, 4>>;
+      return count_in_tables<OneArray<ByScalingAndEdges<uint16_t>, 4>>;
     case Input::f32_even:
       return count_in_tables<OneArray<ByScaling<float>, 8>>;
     case Input::f32_edges:

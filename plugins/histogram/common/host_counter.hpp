@@ -18,7 +18,7 @@ class HostCounter {
  public:
   // Uses fewer threads than `wanted` where they would not pay. `instructions` is simd's --isa.
   HostCounter(const Histogram::Shape& shape, int wanted, const std::string& instructions)
-      : problem_(library_problem(shape)), locator_(problem_), counts_(shape.bins()) {
+      : locator_(library_problem(shape)), counts_(shape.bins()) {
     const hist::cpu::CountBytes count_bytes = hist::cpu::choose_count_bytes(instructions);
     if (count_bytes == nullptr) {
       throw Unsupported("this CPU lacks " + (instructions == "avx512"
@@ -35,15 +35,15 @@ class HostCounter {
   std::span<const std::uint64_t> counts() const { return counts_; }
 
   void start(std::span<const std::uint8_t> bytes) {
-    problem_.x.samples = bytes.data();
+    locator_.problem.axes[0].samples = bytes.data();
     std::fill(counts_.begin(), counts_.end(), 0);
   }
 
   // Counts pieces until there are none left. They are short, so that the threads end together.
   void count(int thread, PieceQueue& queue) {
     constexpr std::size_t piece_bytes = 1 << 20;
-    const auto* const first = static_cast<const std::uint8_t*>(problem_.x.samples);
-    const std::size_t size = hist::size_of(problem_.x.type);
+    const auto* const first = static_cast<const std::uint8_t*>(locator_.problem.axes[0].samples);
+    const std::size_t size = hist::size_of(locator_.problem.axes[0].type);
     for (auto piece = queue.claim(piece_bytes); !piece.empty(); piece = queue.claim(piece_bytes)) {
       counters_[thread].add((piece.data() - first) / size, piece.size() / size, 0, &stripes_);
     }
@@ -51,7 +51,6 @@ class HostCounter {
   }
 
  private:
-  hist::Problem problem_;
   hist::cpu::Locator locator_;
   std::vector<std::uint64_t> counts_;
   std::vector<hist::cpu::Counter> counters_;

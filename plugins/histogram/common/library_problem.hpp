@@ -2,7 +2,7 @@
 
 #include <histofw/histogram.hpp>
 
-#include "../../../library/src/rule.hpp"
+#include "../../../library/src/problem.hpp"
 
 namespace histofw {
 
@@ -12,7 +12,7 @@ inline hist::Problem library_problem(const Histogram::Shape& shape) {
                           : shape.sample_type == SampleType::u16 ? hist::Type::u16
                                                                  : hist::Type::i32;
   hist::Problem problem;
-  problem.x = hist::Rule::of_values({nullptr, type}, shape.bins(), shape.from_value);
+  problem.axes[0] = hist::Rule::of_values({nullptr, type}, shape.bins(), shape.from_value);
   problem.length = shape.length;
   return problem;
 }

@@ -1,4 +1,5 @@
-// Sums of weights: of doubles, or in the two passes of fixed_point.hpp.
+// What bins hold of weights: their sums, plain or in the two passes of fixed_point.hpp, or their
+// extremes.
 #include <algorithm>
 #include <utility>
 
@@ -20,7 +21,7 @@ class Accumulator {
       : locator_(locator),
         problem_(locator.problem),
         result_(result),
-        bins_(problem_.bins()),
+        bins_(locator.bins),
         term_(term),
         combine_(combine) {
     // With several copies, equal neighbours do not wait for each other.
@@ -50,14 +51,16 @@ class Accumulator {
     const uint64_t none = bins_;
     const size_t stride = copy_stride_;
     Cell* const table = table_.empty() ? result_ + row_start : table_.data();
-    Prefetcher prefetch_x(problem_.x.array(), first);
-    Prefetcher prefetch_y(problem_.y.array(), first);
-    Prefetcher prefetch_weights(problem_.weights, first);
+    alignas(64) Block<Weight> buffer;
+    const View& array = problem_.weights;
+    Prefetcher prefetch_x = locator_.prefetcher(problem_.axes[0].array(), row, first);
+    Prefetcher prefetch_y = locator_.prefetcher(problem_.axes[1].array(), row, first);
+    Prefetcher prefetch_weights = locator_.prefetcher(array, row, first);
     for (uint64_t done = 0; done < length; done += block_length) {
       const size_t size = std::min(length - done, uint64_t{block_length});
-      const Weight* const weights =
-          static_cast<const Weight*>(problem_.weights.data) + first + done;
-      locator_.locate(first + done, size, bins.data());
+      const auto* const weights = static_cast<const Weight*>(
+          gather(array, array.at(row, problem_.columns, first + done), size, buffer.data()));
+      locator_.locate(row, first + done, size, bins.data());
       const auto add_one = [&](uint32_t bin, double weight, size_t copy) {
         if (bin != none) combine_(table[copy * stride + bin], term_(row_start + bin, weight));
       };
@@ -88,10 +91,12 @@ class Accumulator {
 
 template <class Cell, class Term, class Combine>
 void accumulate(const Locator& locator, Cell* result, int threads, Term term, Combine combine) {
-  for_each_row(locator.problem, threads, sizeof(Cell), [&](bool shares_rows) {
+  for_each_row(locator, threads, sizeof(Cell), [&](bool shares_rows) {
     return Accumulator(locator, result, shares_rows, term, combine);
   });
 }
+
+constexpr auto keep_larger = [](auto& known, auto other) { known = std::max(known, other); };
 
 }  // namespace
 
@@ -99,9 +104,15 @@ void sum(const Problem& problem, double* sums, int threads) {
   const uint64_t cells = problem.rows * problem.bins();
   if (!problem.add) std::fill_n(sums, cells, 0);
   if (cells == 0 || problem.length == 0) return;
-  const KeepSubnormals exact_halves(problem.x.type, problem.y.type);
+  const KeepSubnormals exact_halves(problem.rules());
   const Locator locator(problem);
   const auto add = [](auto& sum, auto term) { sum += term; };
+  if (problem.centers != nullptr) {
+    const auto square = [centers = problem.centers](uint64_t cell, double weight) {
+      return (weight - centers[cell]) * (weight - centers[cell]);
+    };
+    return accumulate(locator, sums, threads, square, add);
+  }
   if (!problem.deterministic) {
     return accumulate(
         locator, sums, threads, [](uint64_t, double weight) { return weight; }, add);
@@ -110,14 +121,24 @@ void sum(const Problem& problem, double* sums, int threads) {
   std::vector<FixedSum> fixed(cells);
   accumulate(
       locator, scales.data(), threads, [](uint64_t, double weight) { return scale_of(weight); },
-      [](uint32_t& known, uint32_t scale) {
-        if (known < scale) known = scale;
-      });
+      keep_larger);
   const auto term = [scale = scales.data()](uint64_t cell, double weight) {
     return FixedSum::of(to_fixed(weight, scale[cell]));
   };
   accumulate(locator, fixed.data(), threads, term, add);
   for (uint64_t at = 0; at < cells; ++at) sums[at] = fixed[at].added_to(sums[at], scales[at]);
+}
+
+void keep_extremes(const Problem& problem, double* extremes, int threads) {
+  std::vector<uint64_t> keys(problem.rows * problem.bins());
+  if (!keys.empty() && problem.length != 0) {
+    const KeepSubnormals exact_halves(problem.rules());
+    const auto key = [content = problem.content](uint64_t, double weight) {
+      return key_of(weight, content);
+    };
+    accumulate(Locator(problem), keys.data(), threads, key, keep_larger);
+  }
+  for (size_t at = 0; at < keys.size(); ++at) extremes[at] = weight_of(keys[at], problem.content);
 }
 
 }  // namespace histofw::hist::cpu
