@@ -171,7 +171,7 @@ uint64_t run_on_gpu(const Problem& problem, void* result, gpu::Options options,
 void run_on_host(const Problem& problem, void* result, int threads, bool may_stop) {
   run_on_cpu(may_stop, [&] {
     if (!problem.has_weights()) return cpu::count(problem, static_cast<uint64_t*>(result), threads);
-    const auto reduce = problem.content == Content::sums ? cpu::sum : cpu::keep_extremes;
+    const auto reduce = problem.content == Content::sums ? cpu::sum : problem.content == Content::means ? cpu::average : cpu::keep_extremes;
     reduce(problem, static_cast<double*>(result), threads);
   });
 }

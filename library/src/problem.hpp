@@ -9,7 +9,8 @@
 
 namespace histofw::hist {
 
-enum class Content : uint8_t { counts, sums, minima, maxima };
+// Only the CPU has means. A GPU makes the two passes for sums and counts about as quickly.
+enum class Content : uint8_t { counts, sums, minima, maxima, means };
 
 struct Problem {
   std::array<Rule, most_axes> axes{};
@@ -18,7 +19,7 @@ struct Problem {
   bool add = false;            // for counts and sums
   bool deterministic = false;  // for sums
   View weights{};
-  // If set, plain sums take the square of each weight's distance from its bin's center.
+  // If set, plain sums and means are of the weights' squared distances from their bins' centers.
   const double* centers = nullptr;
   uint64_t length = 0;
   uint64_t rows = 1;

@@ -64,7 +64,9 @@ def test_lists_of_points_and_their_faults() -> None:
 
 def by_rows(samples: NDArray[Any], weights: Any, axis: tuple[int, ...], edges: Any) -> NDArray[Any]:
     ends = range(-len(axis), 0)
-    weights = np.moveaxis(np.broadcast_to(1 if weights is None else weights, samples.shape), axis, ends)
+    weights = np.moveaxis(
+        np.broadcast_to(1 if weights is None else weights, samples.shape), axis, ends
+    )
     samples = np.moveaxis(samples, axis, ends).astype("f8")
     kept = samples.shape[: -len(axis)]
     rows = [np.histogram(samples[at], edges, weights=weights[at])[0] for at in np.ndindex(kept)]
@@ -87,13 +89,17 @@ def test_any_axes_of_any_view(device: Kind, seed: int) -> None:
     counts, edges = histofw.histogram(device.put(whole)[cut], 8, bounds, weights=weights, axis=axis)
     expected_edges = np.histogram_bin_edges(samples, 8, bounds)
     np.testing.assert_array_equal(device.get(edges), expected_edges)
-    np.testing.assert_array_equal(device.get(counts), by_rows(samples, weights, axis, expected_edges))
+    np.testing.assert_array_equal(
+        device.get(counts), by_rows(samples, weights, axis, expected_edges)
+    )
 
 
 def test_the_channels_of_images(kind: Kind) -> None:
     images = np.random.default_rng(1).integers(0, 256, (2, 304, 301, 3), np.uint8)
     expected = by_rows(images, None, (1, 2), np.arange(257))
-    np.testing.assert_array_equal(kind.get(histofw.bincount(kind.put(images), axis=(1, 2))), expected)
+    np.testing.assert_array_equal(
+        kind.get(histofw.bincount(kind.put(images), axis=(1, 2))), expected
+    )
 
 
 def test_views_are_read_in_place() -> None:
@@ -151,7 +157,9 @@ def test_a_length_ignores_the_samples_outside_it(kind: Kind) -> None:
         histofw.bincount(samples, length=-1)
 
 
-@pytest.mark.parametrize("name", [one for one in histofw.__all__ if one.startswith(("bin", "hist"))])
+@pytest.mark.parametrize(
+    "name", [one for one in histofw.__all__ if one.startswith(("bin", "hist"))]
+)
 def test_the_docstrings_example(name: str) -> None:
     (example,) = doctest.DocTestFinder().find(getattr(histofw, name), globs=dict(vars(histofw)))
     outcome = doctest.DocTestRunner().run(example)

@@ -14,7 +14,9 @@ NAMES = ["count", "sum", "mean", "std", "min", "max"]
 
 def assert_same(kind: Kind, found: Any, expected: Any) -> None:
     assert found._fields == expected._fields
-    np.testing.assert_allclose(kind.get(found.statistic), expected.statistic, 1e-11, 1e-11, strict=True)
+    np.testing.assert_allclose(
+        kind.get(found.statistic), expected.statistic, 1e-11, 1e-11, strict=True
+    )
     for ours, theirs in zip(found[1:], expected[1:], strict=True):
         pairs = zip(ours, theirs, strict=True) if isinstance(theirs, list) else [(ours, theirs)]
         for one, other in pairs:

@@ -93,7 +93,9 @@ class Axis:
         """Its edges have the samples' `common` type, and its last bin reaches a little further."""
         edge_type = _inexact(common)
         if isinstance(bins, int):
-            low, high = self._outer_edges(None if range is None else [*map(float, _bounds(range, _F64))], _F64)
+            low, high = self._outer_edges(
+                None if range is None else [*map(float, _bounds(range, _F64))], _F64
+            )
             edges = np.linspace(low, high, bins + 1, dtype=edge_type)
         else:
             edges = bins.astype(edge_type)
@@ -225,7 +227,7 @@ def _advice(edge_bytes: int) -> str:
 
 def _bounds(range: Any, pair_type: np.dtype[Any] | None) -> tuple[Any, Any]:
     """Two Python or NumPy numbers, whose types decide the type of the edges."""
-    form = "(low, high)" if pair_type is None else "(low, high) for each axis"
+    form = "(low, high)" if pair_type is None else "(low, high) for each of x and y, or of the axes"
     low, high = pair_of(range, form)
     return _number(low), _number(high)
 

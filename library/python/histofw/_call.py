@@ -31,6 +31,7 @@ class Content(enum.IntEnum):
     SUMS = 1
     MINIMA = 2
     MAXIMA = 3
+    MEANS = 4  # only on the host
 
 
 def thread_limit(threads: int | None) -> int:
@@ -102,9 +103,7 @@ class Call:
             arrays[-1] = place.cast(place.readable(arrays[-1]), "float64")
         return [place.readable(array) for array in arrays], names
 
-    def use(
-        self, bins: Sequence[int | NDArray[Any]], ranges: Sequence[Any], like: Like
-    ) -> None:
+    def use(self, bins: Sequence[int | NDArray[Any]], ranges: Sequence[Any], like: Like) -> None:
         """Gives each axis its bins, once it is clear that their edges are worth making."""
         cells = 1
         for its_bins, its_range in zip(bins, ranges, strict=True):
@@ -128,7 +127,7 @@ class Call:
     def fill(
         self, content: Content | None = None, centers: Array = None, finds_largest: bool = False
     ) -> Array:
-        """The result, as the place holds it. With `centers`, sums are of squared distances."""
+        """The result, as the place holds it. With `centers`, it is of squared distances."""
         place, layout = self.place, self.layout
         if content is None:
             content = Content.COUNTS if self.weights is None else Content.SUMS

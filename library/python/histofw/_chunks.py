@@ -44,7 +44,9 @@ class Chunks:
                 one.copy().compute_chunk_sizes() if np.isnan(one.size) else one for one in arrays
             ]
             if len(shapes := dict.fromkeys(one.shape for one in arrays[: len(samples)])) > 1:
-                raise ValueError(f"the axes' samples differ in shape: {', '.join(map(str, shapes))}")
+                raise ValueError(
+                    f"the axes' samples differ in shape: {', '.join(map(str, shapes))}"
+                )
             for one in arrays[len(samples) :]:
                 check_broadcast(one.shape, arrays[0].shape)
             arrays = list(dask_array.broadcast_arrays(*arrays))
@@ -111,7 +113,9 @@ class Chunks:
 
     def ranges(self, bins: Sequence[Any], ranges: Sequence[Any], common: Any) -> list[Any]:
         """With those that are missing filled in. `common` is their type, or None for their own."""
-        wanted = [its is None and np.ndim(count) == 0 for count, its in zip(bins, ranges, strict=True)]
+        wanted = [
+            its is None and np.ndim(count) == 0 for count, its in zip(bins, ranges, strict=True)
+        ]
         filled = list(ranges)
         for at, ends in enumerate(self.extremes(wanted)):
             if not wanted[at]:
@@ -119,5 +123,5 @@ class Chunks:
             if ends is not None and not np.isfinite(ends).all():
                 raise ValueError(NO_FINITE_RANGE)
             own = None if ends is None else np.result_type(ends if common is None else common)
-            filled[at] = (0, 1) if own is None else tuple(ends.astype("u1" if own == bool else own))
+            filled[at] = (0, 1) if own is None else tuple(ends.astype("u1" if own.kind == "b" else own))
         return filled

@@ -38,7 +38,9 @@ def histogram(
         found = plain_histogram(samples, weights, bins, range, options.threads)
         if found:
             return found
-    counts, edges = in_axes([samples], [bins], [range], density, weights, options, "histogram", flow)
+    counts, edges = in_axes(
+        [samples], [bins], [range], density, weights, options, "histogram", flow
+    )
     return counts, edges
 
 

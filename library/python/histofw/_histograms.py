@@ -100,7 +100,13 @@ def histogram2d(
     """
     options = Options(axis, out, threads, deterministic)
     counts, x_edges, y_edges = _counting.in_axes(
-        [x, y], bins_of_pair(bins), range_of_each(range, 2), density, weights, options, "histogramdd"
+        [x, y],
+        bins_of_pair(bins),
+        range_of_each(range, 2),
+        density,
+        weights,
+        options,
+        "histogramdd",
     )
     return counts, x_edges, y_edges
 
@@ -173,4 +179,6 @@ def bincount(
 
         arrays = x, ops.without_gradient(weights, x), ops.counted_axes(x, axis)
         return ops.bincount(*arrays, length, threads, bool(deterministic))
-    return _counting.bincount(x, weights, minlength, length, Options(axis, out, threads, deterministic))
+    return _counting.bincount(
+        x, weights, minlength, length, Options(axis, out, threads, deterministic)
+    )

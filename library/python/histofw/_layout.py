@@ -48,7 +48,10 @@ def _find(
 ) -> Layout | None:
     strides = [
         [0] * (len(shape) - array.ndim)
-        + [step * (length > 1) for length, step in zip(array.shape, place.strides(array), strict=True)]
+        + [
+            step * (length > 1)
+            for length, step in zip(array.shape, place.strides(array), strict=True)
+        ]
         for array in arrays
     ]
     # The order within a row does not matter, so that of the memory is taken.

@@ -156,7 +156,9 @@ class Place:
     def readable(self, array: Array) -> Array:
         """The array itself if _native can follow its strides, or else a dense copy."""
         is_usual = array.dtype.isnative and array.dtype.kind != "b" and array.flags.aligned
-        return array if is_usual and array.size and _steps_forward(array) else self.contiguous(array)
+        return (
+            array if is_usual and array.size and _steps_forward(array) else self.contiguous(array)
+        )
 
     @property
     def module(self) -> Any:

@@ -1,5 +1,6 @@
 """A statistic of the values in each bin, from a pass or two over them."""
 
+import functools
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Any
@@ -25,16 +26,21 @@ def name_of(statistic: Any) -> str:
     return name
 
 
-def _from_passes(name: str, place: Place, fill: Callable[..., Array]) -> Array:
+def _from_passes(name: str, place: Place, fill: Callable[..., Array], has_means: bool) -> Array:
     if name in ("sum", "min", "max"):
         return fill({"sum": Content.SUMS, "min": Content.MINIMA, "max": Content.MAXIMA}[name])
-    counts = place.cast(fill(Content.COUNTS), "float64")
+    counts = functools.cache(lambda: place.cast(fill(Content.COUNTS), "float64"))
     if name == "count":
-        return counts
-    with np.errstate(invalid="ignore"):  # an empty bin gives NaN
-        means = fill(Content.SUMS) / counts
-        # Squares of the values themselves would drown a small deviation.
-        return means if name == "mean" else (fill(Content.SUMS, means) / counts) ** 0.5
+        return counts()
+
+    def means(centers: Array = None) -> Array:
+        with np.errstate(invalid="ignore"):  # an empty bin gives NaN
+            if has_means:
+                return fill(Content.MEANS, centers)
+            return fill(Content.SUMS, centers) / counts()
+
+    # Squares of the values themselves would drown a small deviation.
+    return means() if name == "mean" else means(means()) ** 0.5
 
 
 class Binned:
@@ -62,7 +68,9 @@ class Binned:
         self.place = place = place_of(scales.axes[0].numbers)
         with place.scope() or nullcontext():
             self.call = Call(place, scales, -1 if repeats else None, None, threads, repeats=repeats)
-            self.call.use([count_or_edges(its_bins) for its_bins in bins], ranges, "binned_statistic")
+            self.call.use(
+                [count_or_edges(its_bins) for its_bins in bins], ranges, "binned_statistic"
+            )
 
     def fill(self, content: Content, centers: Array = None) -> Array:
         return self.place.settled(self.call.fill(content, centers))
@@ -100,7 +108,9 @@ def _check_lengths(samples: Sequence[Any], values: Any) -> None:
         for one in [samples[0], *rows]
     ]
     if len(shapes[0]) != 1:
-        raise ValueError(f"the samples of an axis must have one dimension, not the shape {shapes[0]}")
+        raise ValueError(
+            f"the samples of an axis must have one dimension, not the shape {shapes[0]}"
+        )
     for shape in shapes[1:]:
         # dask has NaN for a length that it does not know yet.
         if not 1 <= len(shape) <= 2 or shape[-1] < shapes[0][0] or shape[-1] > shapes[0][0]:
@@ -126,7 +136,8 @@ def binned(
         _check_lengths(samples, values)
     for its_samples, its_bins in zip(samples, bins, strict=True):
         refuse_other_label(its_samples, its_bins)
-    if any(map(is_chunked, samples)) or _has_chunks(values):
+    has_chunks = any(map(is_chunked, samples)) or _has_chunks(values)
+    if has_chunks:
         rows = [] if values is None else list(values) if repeats else [values]
         whole, fill, numbers = _in_chunks(samples, rows, bool(repeats), bins, ranges, threads)
     else:
@@ -134,7 +145,7 @@ def binned(
         fill, numbers = whole.fill, whole.numbers
     place, scales = whole.place, whole.scales
     with place.scope() or nullcontext():
-        result = _from_passes(name, place, fill)
+        result = _from_passes(name, place, fill, not (has_chunks or place.is_gpu))
         if name == "count" and repeats:
             result = place.module.stack([result] * repeats[0])
         edges = [axis.edges for axis in whole.call.axes]
@@ -171,7 +182,9 @@ def _in_chunks(
 
     def fill(content: Content, centers: Array = None) -> Array:
         if content == Content.MAXIMA:
-            return np.where(fill(Content.COUNTS) > 0, chunks.reduce(maxima, None, np.maximum), np.nan)
+            return np.where(
+                fill(Content.COUNTS) > 0, chunks.reduce(maxima, None, np.maximum), np.nan
+            )
         combine = np.fmin if content == Content.MINIMA else np.add
         return chunks.reduce(lambda *arrays: of(*arrays).fill(content, centers), None, combine)
 

@@ -66,7 +66,11 @@ def _result_like(samples: Tensor, axis: list[int], bins: int, has_floats: bool) 
 @histogram.register_fake
 def _(samples: Tensor, weights: Tensor | None, axis: list[int], bins: int, *rest: Any) -> Any:
     _, _, density, flow, *_ = rest
-    narrow = {torch.float16: torch.float16, torch.bfloat16: torch.float32, torch.float32: torch.float32}
+    narrow = {
+        torch.float16: torch.float16,
+        torch.bfloat16: torch.float32,
+        torch.float32: torch.float32,
+    }
     edges = samples.new_empty(bins + 1, dtype=narrow.get(samples.dtype, torch.float64))
     return _result_like(samples, axis, bins + 2 * flow, density or weights is not None), edges
 

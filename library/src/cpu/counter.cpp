@@ -7,7 +7,6 @@
 
 #include "cpu.hpp"
 #include "subnormals.hpp"
-#include "vectorized.hpp"
 
 namespace histofw::hist::cpu {
 namespace {
@@ -18,6 +17,9 @@ constexpr size_t group = 16;
 constexpr size_t most_copied_bins = 1024;
 constexpr size_t copied_stride = most_copied_bins + 272;
 constexpr size_t word_values = 1 << 16;
+// Interleaved bytes go to so many tables in turn, and each then meets only one of 2, 3 or 4 columns.
+constexpr size_t byte_lanes = 12;
+constexpr size_t lane_stride = 256 + 16;
 
 // A group of values in registers. Some cores make a load wait until they know the address of every
 // earlier store, and then loading each value just before its increment takes several times as long.
@@ -113,10 +115,9 @@ Counter::Counter(const Locator& locator, uint64_t* result, bool shares_rows, Cou
   }
   if (sample_bytes == 1 && period == 1 && length >= 4096) {
     method_ = Method::bytes;
-  } else if (sample_bytes == 1 && period <= 256 && length >= 4096 * period) {
+  } else if (sample_bytes == 1 && byte_lanes % period == 0 && length >= 1 << 14) {
     method_ = Method::byte_columns;
-    words_.resize(256 * period + (256 * period <= most_copied_bins ? 3 * copied_stride : 0));
-    for (size_t at = 0; at < period + block_length; ++at) byte_starts_.push_back(at % period * 256);
+    words_.resize(byte_lanes * lane_stride);
   } else if (sample_bytes == 2 && period == 1 && length >= 1 << 19) {
     method_ = Method::words;
     words_.resize(word_values);
@@ -168,17 +169,24 @@ void Counter::add_located(uint64_t row, uint64_t first, uint64_t length, uint64_
 
 void Counter::add_byte_columns(uint64_t row, uint64_t first, uint64_t length) {
   const View array = problem_.axes[0].array();
-  const size_t copy_stride = words_.size() > 256 * locator_.period ? copied_stride : 0;
-  alignas(64) Block<uint16_t> indexes;
-  for (const uint64_t end = first + length; first < end; first += block_length) {
-    const size_t size = std::min(end - first, uint64_t{block_length});
-    vectorized([size, bytes = static_cast<const uint8_t*>(array.at(row, 1, first)),
-                starts = &byte_starts_[first % locator_.period], to = indexes.data()] {
-      for (size_t at = 0; at < size; ++at) to[at] = starts[at] + bytes[at];
-    });
-    tally(indexes.data(), size, words_.data(), copy_stride, nullptr,
-          std::array{locator_.prefetcher(array, row, first)});
+  const auto* const bytes = static_cast<const uint8_t*>(array.at(row, 1, 0));
+  uint32_t* const tables = words_.data();
+  const uint64_t end = first + length;
+  const auto count_singly = [&](uint64_t until) {
+    for (; first < until; ++first) ++tables[first % byte_lanes * lane_stride + bytes[first]];
+  };
+  constexpr size_t step = 4 * byte_lanes;
+  count_singly(std::min(divide_up(first, byte_lanes) * byte_lanes, end));
+  for (; first + step <= end; first += step) {
+    __builtin_prefetch(bytes + std::min(first + 2048, end));
+#pragma GCC unroll 3
+    for (size_t start = 0; start < step; start += group) {
+      const Group<uint8_t> next(bytes + first + start);
+#pragma GCC unroll 16
+      for (size_t at = 0; at < group; ++at) ++(tables + (start + at) % byte_lanes * lane_stride)[next[at]];
+    }
   }
+  count_singly(end);
 }
 
 template <class Bits, class Count>
@@ -201,13 +209,8 @@ void Counter::finish(uint64_t row, Stripes* stripes) {
   if (method_ == Method::bytes) fold<uint8_t>(bytes_.data(), bytes_.size());
   empty_into(low_bytes_.data(), (words_.empty() ? table_ : words_).data(), low_bytes_.size());
   if (method_ == Method::words) fold<uint16_t>(words_.data(), words_.size());
-  if (method_ == Method::byte_columns) {
-    const size_t size = 256 * locator_.period;
-    for (size_t copy = 0; copy + size <= words_.size(); copy += copied_stride) {
-      for (uint32_t column = 0; column < locator_.period; ++column)
-        fold<uint8_t>(&words_[copy + size_t{256} * column], 256, column);
-    }
-  }
+  for (size_t lane = 0; method_ == Method::byte_columns && lane < byte_lanes; ++lane)
+    fold<uint8_t>(&words_[lane * lane_stride], 256, lane % locator_.period);
   uint32_t* const table = table_.data();
   for (size_t copy = copy_stride_; copy != 0 && copy < table_.size(); copy += copy_stride_) {
     for (size_t bin = 0, bins = bins_; bin < bins; ++bin)

@@ -38,8 +38,7 @@ class Counter {
   uint32_t copy_stride_ = 0;     // between the table's four copies; 0 if it has one
   std::vector<uint32_t> table_;  // a copy ends with a cell for the samples that have no bin
   ByteCounts bytes_{};
-  std::vector<uint32_t> words_;        // or 256 counters for each column of bytes
-  std::vector<uint16_t> byte_starts_;  // where those begin, for a block from each column on
+  std::vector<uint32_t> words_;  // or the tables of interleaved bytes
   // Where a table outgrows the first cache, only its counts' lowest bytes are busy, and lie here.
   std::vector<uint8_t> low_bytes_;
   uint64_t pending_ = 0;

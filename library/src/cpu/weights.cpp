@@ -1,5 +1,5 @@
-// What bins hold of weights: their sums, plain or in the two passes of fixed_point.hpp, or their
-// extremes.
+// What bins hold of weights: their sums, plain or in the two passes of fixed_point.hpp, their
+// means, or their extremes.
 #include <algorithm>
 #include <utility>
 
@@ -38,7 +38,7 @@ class Accumulator {
     if (table_.empty()) return;
     Stripes::for_each_bin(stripes, bins_, [&](uint64_t bin) {
       for (size_t copy = 0; copy < (copy_stride_ == 0 ? 1 : 4); ++copy) {
-        combine_(result_[row * bins_ + bin], std::exchange(table_[copy * copy_stride_ + bin], {}));
+        combine_(result_[row * bins_ + bin], std::exchange(table_[copy * copy_stride_ + bin], Cell{}));
       }
     });
   }
@@ -98,6 +98,14 @@ void accumulate(const Locator& locator, Cell* result, int threads, Term term, Co
 
 constexpr auto keep_larger = [](auto& known, auto other) { known = std::max(known, other); };
 
+template <class Use>
+void with_term(const Problem& problem, const Use& use) {
+  if (problem.centers == nullptr) return use([](uint64_t, double weight) { return weight; });
+  use([centers = problem.centers](uint64_t cell, double weight) {
+    return (weight - centers[cell]) * (weight - centers[cell]);
+  });
+}
+
 }  // namespace
 
 void sum(const Problem& problem, double* sums, int threads) {
@@ -107,15 +115,8 @@ void sum(const Problem& problem, double* sums, int threads) {
   const KeepSubnormals exact_halves(problem.rules());
   const Locator locator(problem);
   const auto add = [](auto& sum, auto term) { sum += term; };
-  if (problem.centers != nullptr) {
-    const auto square = [centers = problem.centers](uint64_t cell, double weight) {
-      return (weight - centers[cell]) * (weight - centers[cell]);
-    };
-    return accumulate(locator, sums, threads, square, add);
-  }
   if (!problem.deterministic) {
-    return accumulate(
-        locator, sums, threads, [](uint64_t, double weight) { return weight; }, add);
+    return with_term(problem, [&](auto term) { accumulate(locator, sums, threads, term, add); });
   }
   std::vector<uint32_t> scales(cells);
   std::vector<FixedSum> fixed(cells);
@@ -127,6 +128,25 @@ void sum(const Problem& problem, double* sums, int threads) {
   };
   accumulate(locator, fixed.data(), threads, term, add);
   for (uint64_t at = 0; at < cells; ++at) sums[at] = fixed[at].added_to(sums[at], scales[at]);
+}
+
+void average(const Problem& problem, double* means, int threads) {
+  // One instruction adds to both.
+  using SumAndCount = double __attribute__((vector_size(16)));
+  struct Cell {
+    SumAndCount both;
+  };
+  std::vector<Cell> cells(problem.rows * problem.bins());
+  if (!cells.empty() && problem.length != 0) {
+    const KeepSubnormals exact_halves(problem.rules());
+    with_term(problem, [&](auto term) {
+      accumulate(
+          Locator(problem), cells.data(), threads,
+          [term](uint64_t cell, double weight) { return Cell{SumAndCount{term(cell, weight), 1}}; },
+          [](Cell& cell, Cell other) { cell.both += other.both; });
+    });
+  }
+  for (size_t at = 0; at < cells.size(); ++at) means[at] = cells[at].both[0] / cells[at].both[1];
 }
 
 void keep_extremes(const Problem& problem, double* extremes, int threads) {
