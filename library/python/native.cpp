@@ -121,8 +121,8 @@ struct Axis {
 
   // Of `count` samples that lie `step` apart, as Python numbers.
   std::pair<nb::object, nb::object> extremes(int threads, std::uintptr_t stream,
-                                             const std::optional<Buffer>& scratch,
-                                             uint64_t count, uint64_t step) const {
+                                             const std::optional<Buffer>& scratch, uint64_t count,
+                                             uint64_t step) const {
     const View all{array(), {step}};
     Extremes found;
     if (scratch) {
@@ -171,7 +171,9 @@ uint64_t run_on_gpu(const Problem& problem, void* result, gpu::Options options,
 void run_on_host(const Problem& problem, void* result, int threads, bool may_stop) {
   run_on_cpu(may_stop, [&] {
     if (!problem.has_weights()) return cpu::count(problem, static_cast<uint64_t*>(result), threads);
-    const auto reduce = problem.content == Content::sums ? cpu::sum : problem.content == Content::means ? cpu::average : cpu::keep_extremes;
+    const auto reduce = problem.content == Content::sums    ? cpu::sum
+                        : problem.content == Content::means ? cpu::average
+                                                            : cpu::keep_extremes;
     reduce(problem, static_cast<double*>(result), threads);
   });
 }
@@ -223,11 +225,12 @@ void fill_plainly(nb::handle result, nb::handle samples, int type, uint64_t leng
                   const nb::callable& allocate) {
   const Pointer array(address_of(samples), static_cast<Type>(type));
   const gpu::Edges room{address_of(edges), array.type == Type::f32 ? Type::f32 : Type::f64};
-  const Problem problem{.axes = {edges.is_none() ? Rule::of_values(array, bins, 0)
-                                                 : Rule::of_even(array, bins, low, high, room.type)},
-                        .content = weights.is_none() ? Content::counts : Content::sums,
-                        .weights = {{address_of(weights), static_cast<Type>(weight_type)}},
-                        .length = length};
+  const Problem problem{
+      .axes = {edges.is_none() ? Rule::of_values(array, bins, 0)
+                               : Rule::of_even(array, bins, low, high, room.type)},
+      .content = weights.is_none() ? Content::counts : Content::sums,
+      .weights = {{address_of(weights), static_cast<Type>(weight_type)}},
+      .length = length};
   if (device >= 0) {
     const DeviceScope scope(device);
     run_on_gpu(problem, address_of(result), {.stream = to_stream(stream), .edges = room}, allocate,
@@ -263,7 +266,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("fill", fill, buffer(), other, buffer().none(), other, other, other, buffer().none(),
              other, other, other, other, other, other, other, other);
   const auto maybe = [] { return nb::arg().none(); };
-  module.def("fill_plainly", fill_plainly, other, other, other, other, maybe(), other, other, maybe(),
-             other, other, other, other, other, other);
+  module.def("fill_plainly", fill_plainly, other, other, other, other, maybe(), other, other,
+             maybe(), other, other, other, other, other, other);
   module.def("wait", wait, buffer(), other);
 }

@@ -88,7 +88,9 @@ void Problem::check_apart_from(const void* result) const {
     return rows * length == 0 ||
            is_apart(array, array.steps.index(rows - 1, columns, length - 1) + 1);
   };
-  const auto has_edges_apart = [&](const Rule& rule) { return is_apart(rule.edges, rule.bins + 1); };
+  const auto has_edges_apart = [&](const Rule& rule) {
+    return is_apart(rule.edges, rule.bins + 1);
+  };
   require(all_arrays(*this, has_samples_apart) && std::ranges::all_of(rules(), has_edges_apart),
           "the result shares memory with the samples, the weights or the edges");
 }

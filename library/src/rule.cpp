@@ -156,8 +156,8 @@ Rule Rule::of(Pointer samples, const Bins& bins, bool is_alone) {
   if (bins.kind_ == Bins::Kind::edges) return of_edges(samples, bins.count_, bins.edges_);
   // numpy.histogram casts the edges to the samples' type, and numpy.histogramdd does not.
   const Type edge_type = !is_alone || is_integer(samples.type) ? Type::f64
-                         : samples.type == Type::bf16         ? Type::f32
-                                                              : samples.type;
+                         : samples.type == Type::bf16          ? Type::f32
+                                                               : samples.type;
   return of_even(samples, bins.count_, bins.low_, bins.high_, edge_type);
 }
 

@@ -72,11 +72,11 @@ struct Shape {
   bool deterministic = false;
   uint32_t shared_bytes = ~0U;
   std::vector<size_t> further_bins = {};
-  size_t columns = 1;  // it divides `rows`
+  size_t columns = 1;               // it divides `rows`
   Content content = Content::sums;  // if there are weights
   bool has_centers = false;
   bool has_flow = false;
-  bool shares_weights = false;  // among the rows
+  bool shares_weights = false;     // among the rows
   bool has_plain_weights = false;  // which a guessed scale suits
 };
 
@@ -124,7 +124,8 @@ struct Dimension {
 // Small integers add up alike in any order. Deterministic sums must do so for any weights.
 std::vector<double> weights_for(const Shape& shape, std::mt19937_64& random) {
   std::vector<double> weights(shape.weight_bytes == 0 ? 0 : shape.rows * shape.length + 1);
-  const bool is_wild = (shape.deterministic || shape.content != Content::sums) && !shape.has_plain_weights;
+  const bool is_wild =
+      (shape.deterministic || shape.content != Content::sums) && !shape.has_plain_weights;
   for (double& weight : weights) {
     const uint64_t bits = random();
     weight = static_cast<double>(bits % 19) - 7;

@@ -73,7 +73,8 @@ Job launch_for(size_t bins, cudaError_t answer) {
   cooperative_answer = answer;
   launched.clear();
   zeroed_bytes = 0;
-  const Problem problem{.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)}, .length = 1 << 28};
+  const Problem problem{.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)},
+                        .length = 1 << 28};
   run(problem, memory, {.scratch = {memory, 256 << 20}});
   expect(launched.size() == 1, "one launch");
   return launched.at(0);
@@ -83,8 +84,8 @@ Job launch_for(size_t bins, cudaError_t answer) {
 void launches_cover_interleaved_rows() {
   alignas(256) static char memory[256];
   for (const auto& [groups, columns, length, bins] : {std::array<uint64_t, 4>{1, 3, 5UL << 30, 256},
-                                                     {7, 512, 1 << 21, 100},
-                                                     {2, 3 << 20, 50, 1024}}) {
+                                                      {7, 512, 1 << 21, 100},
+                                                      {2, 3 << 20, 50, 1024}}) {
     Problem problem{.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)},
                     .length = length,
                     .rows = groups * columns,
@@ -95,7 +96,8 @@ void launches_cover_interleaved_rows() {
     uint64_t samples = 0;
     for (const Job& job : launched) {
       samples += job.all_length;
-      expect(job.all_length <= samples_per_launch && job.all_bins <= samples_per_launch, "a launch");
+      expect(job.all_length <= samples_per_launch && job.all_bins <= samples_per_launch,
+             "a launch");
     }
     expect(samples == problem.rows * length, "all the samples");
   }

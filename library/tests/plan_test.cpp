@@ -21,9 +21,11 @@ void the_method_follows_the_bins_and_the_card() {
     return make_plan(problem, Method::tables, hardware, scratch);
   };
   const auto attempt = [&](size_t bins) {
-    return plan_attempt({.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)}, .length = 1 << 28}, h100);
+    return plan_attempt(
+        {.axes = {Rule::of_values({nullptr, Type::i32}, bins, 0)}, .length = 1 << 28}, h100);
   };
-  expect(!attempt(65536) && attempt(500000).value_or(Plan()).windows == 3 && !attempt(1 << 20), "counters of 8 bits");
+  expect(!attempt(65536) && attempt(500000).value_or(Plan()).windows == 3 && !attempt(1 << 20),
+         "counters of 8 bits");
   expect(plan(Type::u8, 256, h100).method == Method::lane_copies, "bytes");
   expect(plan(Type::i32, 32768, h100).windows == 1, "one window");
   expect(plan(Type::i32, 32768, v100).windows == 2, "two windows");
@@ -42,8 +44,8 @@ void every_plan_fits_its_card_and_covers_its_bins() {
     const Hardware hardware{up_to(8), 1024 * up_to(1), 63 + up_to(18)};
     const Pointer samples(nullptr, static_cast<Type>(random() % 12));
     Problem problem{.axes = {is_integer(samples.type)
-                             ? Rule::of_values(samples, up_to(24), 0)
-                             : Rule::of_edges(samples, up_to(24), {nullptr, Type::f64})},
+                                 ? Rule::of_values(samples, up_to(24), 0)
+                                 : Rule::of_edges(samples, up_to(24), {nullptr, Type::f64})},
                     .content = round % 2 == 0 ? Content::sums : Content::counts,
                     .length = up_to(31)};
     problem.weights.type = round % 4 == 0 ? Type::f32 : Type::f64;
@@ -63,9 +65,10 @@ void every_plan_fits_its_card_and_covers_its_bins() {
         plan.joined_rows != 0 ? plan.joined_rows * problem.bins() : reachable_bins(problem);
     expect(plan.shared_bytes <= hardware.shared_bytes, name + ": shared memory");
     if (plan.method == Method::columns) {
-      expect(plan.windows * plan.strip_vectors >= plan.line_vectors && plan.blocks > 0 &&
-                 plan.strip_vectors * 16 / size_of(samples.type) * plan.slots * 4 <= plan.shared_bytes,
-             name + ": strips");
+      expect(
+          plan.windows * plan.strip_vectors >= plan.line_vectors && plan.blocks > 0 &&
+              plan.strip_vectors * 16 / size_of(samples.type) * plan.slots * 4 <= plan.shared_bytes,
+          name + ": strips");
       continue;
     }
     expect(plan.blocks > 0 && plan.blocks % plan.windows == 0 &&

@@ -24,7 +24,7 @@ class Tiled final : public Halving {
   void initialize(const Shape& shape, const Parameters& parameters, Context& context) override {
     Halving::initialize(shape, parameters, context);
     choose_limits(parameters, context.devices().front().id);
-    allow_early_start();
+    early_start_ = EarlyStart(add_light_items<Cell>);
     rows_ = DeviceBuffer<Cell>(LevelPlan::storage_cells(shape));
     rows_.zero(context.stream());
     device_items_ = DeviceBuffer<Item>(shape.items);
@@ -66,15 +66,6 @@ class Tiled final : public Halving {
     limits_.trim = parameters.boolean("trim");
   }
 
-  // Code built for Hopper waits for the launch before it by itself, so that its own start overlaps.
-  void allow_early_start() {
-    cudaFuncAttributes kernel{};
-    check_cuda(cudaFuncGetAttributes(&kernel, add_light_items<Cell>));
-    if (kernel.ptxVersion < 90) return;
-    early_start_.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-    early_start_.val.programmaticStreamSerializationAllowed = 1;
-  }
-
   void fill_tables(Context& context) {
     const auto section = context.section("fill", plan_.cells);
     const cudaStream_t stream = context.stream();
@@ -86,14 +77,8 @@ class Tiled final : public Halving {
         add_heavy_items<<<launch.blocks, heavy_threads, 0, stream>>>(
             steps, launch.steps, device_items_.data(), rows_.data());
       } else {
-        const cudaLaunchConfig_t config{dim3(launch.blocks),
-                                        dim3(light_threads),
-                                        static_cast<std::size_t>(shared_bytes_),
-                                        stream,
-                                        &early_start_,
-                                        1};
-        check_cuda(cudaLaunchKernelEx(&config, add_light_items<Cell>, steps, launch.steps,
-                                      device_items_.data(), rows_.data()));
+        early_start_.launch(add_light_items<Cell>, launch.blocks, light_threads, shared_bytes_,
+                            stream, steps, launch.steps, device_items_.data(), rows_.data());
       }
     }
   }
@@ -119,7 +104,7 @@ class Tiled final : public Halving {
 
   PlanLimits limits_{};
   int shared_bytes_ = 0;
-  cudaLaunchAttribute early_start_{};  // ignored while it is zero
+  EarlyStart early_start_;
   LevelPlan plan_;
   DeviceBuffer<Cell> rows_;
   DeviceBuffer<Item> device_items_;

@@ -88,8 +88,8 @@ struct Request {
 };
 
 // The result is a row-major array of rows x bins x y_bins and so on: counts, or with weights their
-// sums. It must not overlap the request's arrays. All of these throw std::invalid_argument for a faulty
-// request, before they write anything.
+// sums. It must not overlap the request's arrays. All of these throw std::invalid_argument for a
+// faulty request, before they write anything.
 
 // On the CPU, with at most `threads` threads. 0 is all the cores that the process may use.
 void histogram(const Request& request, std::uint64_t* counts, int threads = 0);

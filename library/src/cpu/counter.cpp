@@ -17,7 +17,8 @@ constexpr size_t group = 16;
 constexpr size_t most_copied_bins = 1024;
 constexpr size_t copied_stride = most_copied_bins + 272;
 constexpr size_t word_values = 1 << 16;
-// Interleaved bytes go to so many tables in turn, and each then meets only one of 2, 3 or 4 columns.
+// Interleaved bytes go to so many tables in turn, and each then meets only one of 2, 3 or 4
+// columns.
 constexpr size_t byte_lanes = 12;
 constexpr size_t lane_stride = 256 + 16;
 
@@ -107,7 +108,8 @@ Counter::Counter(const Locator& locator, uint64_t* result, bool shares_rows, Cou
       bins_(locator.bins) {
   const uint64_t length = problem_.length;
   const Rule& x = problem_.axes[0];
-  const uint32_t sample_bytes = problem_.axis_count == 1 && x.steps.sample == 1 ? size_of(x.type) : 0;
+  const uint32_t sample_bytes =
+      problem_.axis_count == 1 && x.steps.sample == 1 ? size_of(x.type) : 0;
   const uint64_t period = locator.period;
   if (length < 4 * uint64_t{bins_} && !shares_rows) {
     method_ = Method::direct;
@@ -157,7 +159,8 @@ void Counter::add_located(uint64_t row, uint64_t first, uint64_t length, uint64_
   for (const uint64_t end = first + length; first < end; first += block_length) {
     const size_t size = std::min(end - first, uint64_t{block_length});
     locator_.locate(row, first, size, bins.data());
-    const std::array ahead = {locator_.prefetcher(problem_.axes[0].array(), row, first), locator_.prefetcher(problem_.axes[1].array(), row, first)};
+    const std::array ahead = {locator_.prefetcher(problem_.axes[0].array(), row, first),
+                              locator_.prefetcher(problem_.axes[1].array(), row, first)};
     if (direct == nullptr) {
       tally(bins.data(), size, table_.data(), copy_stride_, low_bytes_.data(), ahead);
     }
@@ -183,7 +186,8 @@ void Counter::add_byte_columns(uint64_t row, uint64_t first, uint64_t length) {
     for (size_t start = 0; start < step; start += group) {
       const Group<uint8_t> next(bytes + first + start);
 #pragma GCC unroll 16
-      for (size_t at = 0; at < group; ++at) ++(tables + (start + at) % byte_lanes * lane_stride)[next[at]];
+      for (size_t at = 0; at < group; ++at)
+        ++(tables + (start + at) % byte_lanes * lane_stride)[next[at]];
     }
   }
   count_singly(end);

@@ -142,7 +142,8 @@ Locator::Locator(const Problem& given)
       bins(static_cast<uint32_t>(period * given.bins())) {
   for (const Rule& rule : problem.rules()) axes_.emplace_back(rule, given.rows * given.length);
   first_bins_.resize(period == 1 ? 0 : period + block_length);
-  for (size_t at = 0; at < first_bins_.size(); ++at) first_bins_[at] = at % period * (bins / period);
+  for (size_t at = 0; at < first_bins_.size(); ++at)
+    first_bins_[at] = at % period * (bins / period);
 }
 
 void Locator::locate(uint64_t row, uint64_t first, size_t length, uint32_t* found) const {

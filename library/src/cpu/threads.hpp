@@ -84,8 +84,7 @@ void for_each_row(const Locator& locator, int wanted, uint64_t cell_bytes, const
         for (uint64_t row = first; row < first + count; ++row) {
           for (uint64_t done = 0; done < problem.length; done += step) {
             if (done != 0 && Interruption::is_due()) return;
-            worker.add(done, std::min(step, problem.length - done), row,
-                       nullptr);
+            worker.add(done, std::min(step, problem.length - done), row, nullptr);
           }
           worker.finish(row, nullptr);
         }

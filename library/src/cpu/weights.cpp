@@ -38,7 +38,8 @@ class Accumulator {
     if (table_.empty()) return;
     Stripes::for_each_bin(stripes, bins_, [&](uint64_t bin) {
       for (size_t copy = 0; copy < (copy_stride_ == 0 ? 1 : 4); ++copy) {
-        combine_(result_[row * bins_ + bin], std::exchange(table_[copy * copy_stride_ + bin], Cell{}));
+        combine_(result_[row * bins_ + bin],
+                 std::exchange(table_[copy * copy_stride_ + bin], Cell{}));
       }
     });
   }
@@ -142,7 +143,9 @@ void average(const Problem& problem, double* means, int threads) {
     with_term(problem, [&](auto term) {
       accumulate(
           Locator(problem), cells.data(), threads,
-          [term](uint64_t cell, double weight) { return Cell{SumAndCount{term(cell, weight), 1}}; },
+          [term](uint64_t cell, double weight) {
+            return Cell{SumAndCount{term(cell, weight), 1}};
+          },
           [](Cell& cell, Cell other) { cell.both += other.both; });
     });
   }

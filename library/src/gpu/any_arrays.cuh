@@ -17,10 +17,12 @@ class Places {
     };
     const auto first = static_cast<uint32_t>(tile.first);
     if (!job.is_dense && job.plan.joined_rows != 0) {
-      for_each_item([&](uint32_t item) { indices_.at[item] = index_of(first + item * tile.stride); });
+      for_each_item(
+          [&](uint32_t item) { indices_.at[item] = index_of(first + item * tile.stride); });
       return;
     }
-    const uint64_t start = job.is_dense || job.rows == 1 ? tile.first * steps.sample : index_of(first);
+    const uint64_t start =
+        job.is_dense || job.rows == 1 ? tile.first * steps.sample : index_of(first);
     const uint64_t step = tile.stride * steps.sample;
     for_each_item([&](uint32_t item) { indices_.at[item] = start + item * step; });
   }
@@ -30,7 +32,8 @@ class Places {
   __device__ __forceinline__ Items<Wide> load(const void* array) const {
     Items<Wide> items;
     for_each_item([&](uint32_t item) {
-      items.at[item] = tile_.has(item) ? __ldg(static_cast<const T*>(array) + indices_.at[item]) : T{};
+      items.at[item] =
+          tile_.has(item) ? __ldg(static_cast<const T*>(array) + indices_.at[item]) : T{};
     });
     return items;
   }
@@ -71,7 +74,7 @@ struct Located {
 };
 
 __device__ __forceinline__ Located locate_widened(const Job& job, uint32_t axis,
- const Items<uint64_t>& samples) {
+                                                  const Items<uint64_t>& samples) {
   const Rule& rule = job.rules[axis];
   Located located{};
   const auto each = [&](const auto& bin_of) {
@@ -113,10 +116,12 @@ __device__ __noinline__ inline Located locate_axis(const Job& job, uint32_t axis
   return located;
 }
 
-__device__ __noinline__ inline Items<uint32_t> locate_floats(const Job& job, uint32_t axis, Tile tile) {
+__device__ __noinline__ inline Items<uint32_t> locate_floats(const Job& job, uint32_t axis,
+                                                             Tile tile) {
   const Rule& rule = job.rules[axis];
   Items<uint32_t> items = Places(job, rule.steps, tile).load<uint32_t>(rule.samples);
-  for_each_item([&](uint32_t item) { items.at[item] = ByScaling<float>(job, axis)(items.at[item]); });
+  for_each_item(
+      [&](uint32_t item) { items.at[item] = ByScaling<float>(job, axis)(items.at[item]); });
   return items;
 }
 

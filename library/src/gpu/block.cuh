@@ -75,7 +75,8 @@ __device__ __forceinline__ void write_edges(const Job& job, uint32_t rank, uint3
 #pragma unroll 1
   for (uint32_t at = rank; at <= job.rules[0].bins; at += threads) {
     const double edge = job.rules[0].edge(at);
-    if (job.edges.type == Type::f32) static_cast<float*>(job.edges.data)[at] = static_cast<float>(edge);
+    if (job.edges.type == Type::f32)
+      static_cast<float*>(job.edges.data)[at] = static_cast<float>(edge);
     if (job.edges.type == Type::f64) static_cast<double*>(job.edges.data)[at] = edge;
   }
 }

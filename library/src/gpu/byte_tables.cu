@@ -1,4 +1,5 @@
-// Counts in a few hundred thousand bins. With counters of 8 bits, those fit in one to three windows.
+// Counts in a few hundred thousand bins. With counters of 8 bits, those fit in one to three
+// windows.
 #include "readers.cuh"
 
 namespace histofw::hist::gpu {
@@ -50,8 +51,8 @@ class ByteTable {
   Window window_;
 };
 
-// Lanes that meet at a word take turns, so data with frequent bins is left to the next launch. Every
-// block looks at the same samples, and so makes the same choice.
+// Lanes that meet at a word take turns, so data with frequent bins is left to the next launch.
+// Every block looks at the same samples, and so makes the same choice.
 template <class Reader>
 __device__ __forceinline__ bool has_frequent_bins(const Job& job) {
   Reader reader(job);

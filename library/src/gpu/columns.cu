@@ -1,6 +1,6 @@
-// Counts of interleaved rows, such as a matrix's columns or an image's channels. A line is the fewest
-// samples of all the columns that fill whole vectors. A block takes a strip of many lines, so each of
-// its threads always meets the same few columns.
+// Counts of interleaved rows, such as a matrix's columns or an image's channels. A line is the
+// fewest samples of all the columns that fill whole vectors. A block takes a strip of many lines,
+// so each of its threads always meets the same few columns.
 #include "readers.cuh"
 
 namespace histofw::hist::gpu {
@@ -39,7 +39,8 @@ class Strip {
 #pragma unroll
       for (uint32_t load = 0; load < in_flight; ++load) {
         const uint64_t vector = at + load * step;
-        loaded[load] = __ldg(reinterpret_cast<const uint4*>(samples_) + (vector < end ? vector : at));
+        loaded[load] =
+            __ldg(reinterpret_cast<const uint4*>(samples_) + (vector < end ? vector : at));
       }
 #pragma unroll
       for (uint32_t load = 0; load < in_flight; ++load) {
@@ -79,7 +80,8 @@ class Strip {
   // Bytes are counted as they are, and only now get their bins.
   __device__ __forceinline__ void give(uint32_t place, uint32_t slot, uint32_t count) {
     const uint32_t bin = sizeof(Bits) == 1 ? bin_of_byte(job_.rules[0], slot) : slot;
-    if (bin < job_.bins) add_count(job_, (first_row_ + place % job_.columns) * job_.bins + bin, count);
+    if (bin < job_.bins)
+      add_count(job_, (first_row_ + place % job_.columns) * job_.bins + bin, count);
   }
 
   const Job& job_;
@@ -116,6 +118,8 @@ struct ColumnKernel {
 
 }  // namespace
 
-Kernel column_kernel(const Plan& plan) { return kernel_by_locator<ColumnKernel, Raw<uint8_t>>(plan); }
+Kernel column_kernel(const Plan& plan) {
+  return kernel_by_locator<ColumnKernel, Raw<uint8_t>>(plan);
+}
 
 }  // namespace histofw::hist::gpu

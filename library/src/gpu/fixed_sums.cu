@@ -35,7 +35,8 @@ HISTOFW_KERNEL(guess_scale, 1) {
   __shared__ uint32_t largest;
   const uint32_t gap = job.length / block_size;
   const void* const start = job.weights.data;
-  const uint64_t at = (threadIdx.x * gap + threadIdx.x * 0x9E3779B1U % gap) * job.weights.steps.sample;
+  const uint64_t at =
+      (threadIdx.x * gap + threadIdx.x * 0x9E3779B1U % gap) * job.weights.steps.sample;
   const double weight = job.weights.type == Type::f32 ? static_cast<const float*>(start)[at]
                                                       : static_cast<const double*>(start)[at];
   if (threadIdx.x == 0) largest = GuessedScale::least;

@@ -121,7 +121,8 @@ Problem piece_of(const Problem& problem, uint64_t row, uint64_t sample) {
   const bool takes_groups =
       problem.columns * std::max<uint64_t>(problem.bins(), 16) <= samples_per_launch;
   const uint64_t group = takes_groups ? problem.columns : 1;
-  const uint64_t most_groups = samples_per_launch / std::max(problem.length, problem.bins()) / group;
+  const uint64_t most_groups =
+      samples_per_launch / std::max(problem.length, problem.bins()) / group;
   Problem piece = problem.from(row, sample);
   piece.rows = std::min(std::max<uint64_t>(most_groups, 1) * group,
                         takes_groups ? piece.rows : problem.columns - row % problem.columns);
@@ -206,7 +207,8 @@ class Call {
     for (uint64_t first = 0; first < cells_; first += most_bins) {
       Job job = job_at(first);
       job.bins = static_cast<uint32_t>(std::min(cells_ - first, most_bins));
-      job.plan = {.method = method, .blocks = static_cast<uint32_t>(divide_up(job.bins, block_size))};
+      job.plan = {.method = method,
+                  .blocks = static_cast<uint32_t>(divide_up(job.bins, block_size))};
       start(job);
     }
   }
@@ -292,7 +294,8 @@ class Call {
     job.replaces_result = job.plan.method == Method::warp_tables && job.rows == problem_.rows;
     if (job.replaces_result) return;
     const uint64_t bytes = cells_ * cell_bytes_;
-    if (kind != Method::tables || job.plan.method == Method::columns || reinterpret_cast<std::uintptr_t>(result_) % 16 != 0 ||
+    if (kind != Method::tables || job.plan.method == Method::columns ||
+        reinterpret_cast<std::uintptr_t>(result_) % 16 != 0 ||
         bytes > uint64_t{job.plan.blocks} << 18) {
       return zero(result_, bytes);
     }
@@ -343,8 +346,7 @@ Extremes find_extremes(Pointer samples, uint64_t length, uint64_t stride, const 
     job.rules[0].samples = advanced(samples.data, first * size_of(samples.type));
     job.length = std::min(divide_up(length - first, stride), samples_per_launch);
     const uint64_t most = attribute(cudaDevAttrMultiProcessorCount);
-    launch(range_kernel(), job, std::min(divide_up(job.length, block_size), most),
-           options.stream);
+    launch(range_kernel(), job, std::min(divide_up(job.length, block_size), most), options.stream);
   }
   check(cudaMemcpyAsync(found, job.result, sizeof found, cudaMemcpyDeviceToHost, options.stream));
   wait(options.stream);

@@ -20,7 +20,8 @@ uint64_t tiles_a_round(uint64_t tiles, uint64_t fitting) {
 Input input_of(const Problem& problem, Method kind) {
   const Rule& x = problem.axes[0];
   if (!problem.has_one_plain_axis()) {
-    const bool are_floats = problem.axis_count == 2 && x.is_f32_even() && problem.axes[1].is_f32_even();
+    const bool are_floats =
+        problem.axis_count == 2 && x.is_f32_even() && problem.axes[1].is_f32_even();
     return are_floats && !problem.has_weights() ? Input::f32_even_pairs : Input::any;
   }
   if (problem.centers != nullptr) return Input::any;
@@ -92,13 +93,15 @@ class Planner {
     }
     use(size == 1 ? Input::values8 : input_of(problem_, Method::tables));
     if (plan.input >= Input::f32_even_pairs || (size > 1 && bins_ != problem_.bins())) return false;
-    // The last counter takes the samples that have no bin. An odd number spreads them over the banks.
+    // The last counter takes the samples that have no bin. An odd number spreads them over the
+    // banks.
     const uint64_t slots = ((size == 1 ? 256 : bins_) + 1) | 1;
     const uint64_t vector_bytes = 16 / size * slots * 4;
     const uint64_t line_vectors = std::lcm(problem_.columns * size, 16) / 16;
     // Strips of 512 bytes suit DRAM well enough, and wider ones have more counters to add up.
     const uint64_t widest = std::min<uint64_t>(room() / vector_bytes, 32);
-    if (widest == 0 || problem_.columns * row_bytes_ < line_vectors * vector_bytes / 4) return false;
+    if (widest == 0 || problem_.columns * row_bytes_ < line_vectors * vector_bytes / 4)
+      return false;
     plan.method = Method::columns;
     plan.slots = static_cast<uint32_t>(slots);
     plan.windows = static_cast<uint32_t>(divide_up(line_vectors, widest));
@@ -106,8 +109,9 @@ class Planner {
     plan.strip_vectors = static_cast<uint32_t>(divide_up(line_vectors, plan.windows));
     plan.shared_bytes = plan.table_offset + round_to_vectors(plan.strip_vectors * vector_bytes);
     const uint64_t strips = groups * plan.windows;
-    plan.shares = shares_of(strips, hardware_.multiprocessors,
-                            divide_up(problem_.columns * row_bytes_, 64UL * block_size * plan.windows));
+    plan.shares =
+        shares_of(strips, hardware_.multiprocessors,
+                  divide_up(problem_.columns * row_bytes_, 64UL * block_size * plan.windows));
     plan.blocks = std::min<uint64_t>(hardware_.multiprocessors, strips * plan.shares);
     return true;
   }
@@ -115,7 +119,8 @@ class Planner {
   // Every block ends by adding its whole window to the result, which takes many samples to pay for.
   bool try_byte_tables() {
     const bool has_own_reader = plan.input == Input::values32 || plan.input == Input::values64 ||
-                                plan.input == Input::f32_even || plan.input == Input::f32_even_pairs;
+                                plan.input == Input::f32_even ||
+                                plan.input == Input::f32_even_pairs;
     if (4 * bins_ < 3 * uint64_t{room()} / 2 || size_of(problem_.axes[0].type) < 4 ||
         std::ranges::any_of(problem_.rules(), &Rule::needs_search) ||
         !find_windows(has_own_reader ? 3 : 2, [](uint64_t slots) { return slots; }) ||
@@ -132,8 +137,9 @@ class Planner {
   bool try_lane_copies() {
     constexpr uint32_t bytes = 256 * 32 * 4;
     const bool has_short_way = plan.input == Input::values8 && !(is_long() && length_ >= 1 << 16);
-    if (size_of(problem_.axes[0].type) != 1 || !problem_.has_one_plain_axis() || !problem_.is_dense() || plan.joined_rows != 0 ||
-        has_short_way || bytes > hardware_.shared_bytes) {
+    if (size_of(problem_.axes[0].type) != 1 || !problem_.has_one_plain_axis() ||
+        !problem_.is_dense() || plan.joined_rows != 0 || has_short_way ||
+        bytes > hardware_.shared_bytes) {
       return false;
     }
     plan = {.method = Method::lane_copies, .input = Input::values8};
@@ -144,7 +150,7 @@ class Planner {
   bool try_tables(uint32_t most_windows) {
     const auto bytes_for = [](uint64_t slots) { return 4 * uint64_t{table_index(slots)} + 4; };
     if (!find_windows(most_windows, bytes_for)) return false;
-    spread(bytes_for(plan.slots), plan.input == Input::values16 || plan.input == Input::values32);
+    spread(bytes_for(plan.slots), plan.input == Input::values16);
     constexpr uint32_t packed_bytes = 2 << 16;
     if (plan.input == Input::values16 && plan.windows == 2 && plan.is_alone && is_long() &&
         rows_ == 1 && packed_bytes <= room()) {
@@ -278,7 +284,8 @@ class Planner {
       const Rule& rule = problem_.axes[axis];
       const uint64_t cells = std::clamp<uint64_t>(32 * uint64_t{rule.bins}, 1024, 8192);
       const uint64_t bytes = (input == Input::f32_edges ? 4 : 8) * (rule.bins + 1UL) + 4 * cells;
-      const bool is_indexed = input != Input::values8 && rule.needs_search() && !rule.has_integer_edges() &&
+      const bool is_indexed = input != Input::values8 && rule.needs_search() &&
+                              !rule.has_integer_edges() &&
                               plan.table_offset + bytes <= hardware_.shared_bytes / 2;
       plan.index_offsets[axis] = plan.table_offset;
       plan.index_cells[axis] = is_indexed ? cells : 0;

@@ -19,7 +19,7 @@ enum class Method : uint8_t {
   lane_copies,  // 256 rows of 32 counters, one for each lane of a warp
   tables,       // one table a block, for all the bins or for one window of them
   warp_tables,  // one table a warp, for one short row after another
-  columns,  // interleaved rows, with a table for each column of a strip
+  columns,      // interleaved rows, with a table for each column of a strip
   packed,       // 16-bit counters, where 32-bit ones would need two windows
   byte_tables,  // 8-bit counters, where they would need more
   sparse,       // too many bins for that: sorting into parts, or a cache of frequent bins

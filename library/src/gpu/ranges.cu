@@ -22,7 +22,8 @@ HISTOFW_KERNEL(find_extremes, 1) {
       for_each_sample<sizeof(Bits) < 4 ? 4 : 8>(samples, job.length, grid, grid, visit);
     } else {
 #pragma unroll 8
-      for (uint32_t at = grid.rank; at < job.length; at += grid.size) visit(samples[at * job.sample_stride]);
+      for (uint32_t at = grid.rank; at < job.length; at += grid.size)
+        visit(samples[at * job.sample_stride]);
     }
     raise_to(static_cast<uint64_t*>(job.result), ~uint64_t{lowest});
     raise_to(static_cast<uint64_t*>(job.result) + 1, highest);

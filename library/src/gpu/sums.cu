@@ -6,8 +6,8 @@
 namespace histofw::hist::gpu {
 namespace {
 
-// Adds up the weights of neighbouring lanes that have the same slot. The first of them gets the sum,
-// and only for that lane the result is true.
+// Adds up the weights of neighbouring lanes that have the same slot. The first of them gets the
+// sum, and only for that lane the result is true.
 __device__ __forceinline__ bool sum_run(uint32_t slot, double& weight) {
   const uint32_t lane = threadIdx.x % 32;
   const bool is_first = __shfl_up_sync(all_lanes, slot, 1) != slot || lane == 0;

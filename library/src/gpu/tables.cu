@@ -85,7 +85,8 @@ template <class Reader, bool IsAlone = true>
 HISTOFW_KERNEL(count_in_tables, IsAlone ? 1 : HISTOFW_MOST_BLOCKS) {
   if (IsAlone && is_needless(job)) return;
   fill_tables<Reader, CountTable>(job, job.plan.windows, job.plan.slots, job.plan.shares);
-  if (IsAlone && job.edges.data != nullptr && blockIdx.x == 0) write_edges(job, threadIdx.x, block_size);
+  if (IsAlone && job.edges.data != nullptr && blockIdx.x == 0)
+    write_edges(job, threadIdx.x, block_size);
 }
 
 // Lanes that meet at a packed counter take turns, so data with frequent values goes to two windows
@@ -101,13 +102,6 @@ HISTOFW_KERNEL(count_in_packed_table, 1) {
   }
 }
 
-// A lone block makes up for its missing neighbour with twice the loads.
-template <class Bits>
-Kernel value_kernel(const Plan& plan) {
-  if (plan.is_alone) return count_in_tables<OneArray<ByValue<Bits>, 8>>;
-  return count_in_tables<OneArray<ByValue<Bits>, 4>, false>;
-}
-
 }  // namespace
 
 Kernel table_kernel(const Plan& plan) {
@@ -117,9 +111,11 @@ Kernel table_kernel(const Plan& plan) {
     case Input::values8:
       return count_in_tables<OneArray<ByValue<uint8_t>, 2>>;
     case Input::values16:
-      return value_kernel<uint16_t>(plan);
+      // A lone block makes up for its missing neighbour with twice the loads.
+      if (plan.is_alone) return count_in_tables<OneArray<ByValue<uint16_t>, 8>>;
+      return count_in_tables<OneArray<ByValue<uint16_t>, 4>, false>;
     case Input::values32:
-      return value_kernel<uint32_t>(plan);
+      return count_in_tables<OneArray<ByValue<uint32_t>, 8>>;
     case Input::values64:
       return count_in_tables<OneArray<ByWideValue, 8>>;
     case Input::f64_even:

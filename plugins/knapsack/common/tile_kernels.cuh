@@ -3,6 +3,7 @@
 
 #include <limits>
 
+#include "../../common/early_start.cuh"
 #include "level_plan.hpp"
 
 namespace histofw {
@@ -134,12 +135,7 @@ __global__ void __launch_bounds__(light_threads, 1)
   Cell own[register_cells<Cell> / light_threads];
   int live = tile_cells + step.halo;
   const auto loaded_item = NarrowItem<Cell>::of(items, step, threadIdx.x);
-#if __CUDA_ARCH__ >= 900
-  // The launch before this one may still be running, and has to end before the rows are touched.
-  // So they are not read-only for this kernel, and __ldg may not be used.
-  cudaTriggerProgrammaticLaunchCompletion();
-  cudaGridDependencySynchronize();
-#endif
+  await_earlier_launch();
   const BandReader row(rows, step.before);
   for_own_cells<Cell>(
       live, [&](int cell, int offset) { own[cell] = __ldcg(row.address(top - first - offset)); });
