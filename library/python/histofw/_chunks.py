@@ -123,5 +123,7 @@ class Chunks:
             if ends is not None and not np.isfinite(ends).all():
                 raise ValueError(NO_FINITE_RANGE)
             own = None if ends is None else np.result_type(ends if common is None else common)
-            filled[at] = (0, 1) if own is None else tuple(ends.astype("u1" if own.kind == "b" else own))
+            filled[at] = (
+                (0, 1) if own is None else tuple(ends.astype("u1" if own.kind == "b" else own))
+            )
         return filled
