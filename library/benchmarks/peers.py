@@ -272,10 +272,12 @@ def on_cpu() -> None:
         on(cores)
 
     def statistic(name: str) -> None:
-        arrays = random.standard_normal((3, 10**7))
+        arrays = first, second, values = tuple(random.standard_normal((3, 10**7)))
         rest = name, 256, (RANGE, RANGE)
         calls: dict[str, Call] = {
-            "histofw": lambda: histofw.binned_statistic_2d(*arrays, *rest, threads=1).statistic,
+            "histofw": lambda: (
+                histofw.binned_statistic_2d(first, second, values, *rest, threads=1).statistic
+            ),
             "SciPy": lambda: scipy.stats.binned_statistic_2d(*arrays, *rest).statistic,
         }
         if name == "mean":  # it has no storage for a maximum

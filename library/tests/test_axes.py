@@ -25,7 +25,7 @@ def test_histogramdd_is_numpys(device: Kind, seed: int) -> None:
     axes = seed % 8 + 1
     points = draw(random, (int(random.choice([0, 1, 700, 30000])), axes), random.choice(TYPES))
     most = max(int(2000 ** (1 / axes)), 2)
-    bins = [
+    bins: Any = [
         int(random.integers(1, most + 1))
         if random.random() < 0.7
         else np.sort(random.integers(0, 41, most) / 4)
@@ -123,9 +123,12 @@ def test_pairs_take_an_axis(kind: Kind) -> None:
 
 
 def test_a_mask_hides_broadcast_weights() -> None:
-    samples = np.ma.array([[0, 1], [1, 1]], mask=[[0, 0], [0, 1]])
+    samples = np.ma.array([[0, 1], [1, 1]], mask=[[False, False], [False, True]])
     assert histofw.bincount(samples, [2, 3]).tolist() == [2, 5]
-    assert histofw.bincount(samples.data, np.ma.array([2, 3], mask=[1, 0])).tolist() == [0, 6]
+    assert histofw.bincount(samples.data, np.ma.array([2, 3], mask=[True, False])).tolist() == [
+        0,
+        6,
+    ]
 
 
 @pytest.mark.parametrize("dtype", TYPES)

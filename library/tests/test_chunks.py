@@ -24,7 +24,7 @@ def assert_same(found: Any, expected: Any) -> None:
 def test_chunks_give_what_the_whole_gives(dtype: str) -> None:
     random = np.random.default_rng(1)
     samples, weights = (9 * random.random((40, 3, 5))).astype(dtype), random.random((3, 5))
-    calls = [
+    calls: list[Any] = [
         lambda a, w: histofw.histogram(a, 7),
         lambda a, w: histofw.histogram(a, [1, 2, 5], weights=w, axis=0, flow=True),
         lambda a, w: histofw.histogram(a, 4, density=True, axis=(0, 2)),

@@ -15,7 +15,7 @@ def columns_of(sample: Any) -> list[Any]:
         columns = list(sample) if has_arrays else [sample]
     else:
         sample = sample if hasattr(sample, "__getitem__") else place_of(sample).adopt(sample)
-        shape = getattr(sample, "shape", (0,))
+        shape: Sequence[int] = getattr(sample, "shape", (0,))
         if len(shape) > 2:
             raise ValueError(f"`sample` must have a row for each point, not the shape {shape}")
         if len(shape) == 2:
