@@ -50,6 +50,11 @@ def test_statistics_of_chunks(name: str) -> None:
         assert_same(histofw.binned_statistic_dd(*chunked, name, 5), expected)
 
 
+def test_objects_mean_what_they_do_in_the_whole() -> None:
+    samples = np.array([10, 20, 30, 40], object)
+    assert_same(histofw.histogram(da.from_array(samples, 2), 3), histofw.histogram(samples, 3))
+
+
 def test_faults_are_those_of_the_whole() -> None:
     with pytest.raises(ValueError, match="range is not finite"):
         histofw.histogram(da.from_array(np.array([1, 2, np.nan]), 1))

@@ -62,6 +62,11 @@ def test_the_deviation_survives_a_large_mean(device: Kind) -> None:
     np.testing.assert_allclose(device.get(found), expected, 1e-8)
 
 
+def test_a_masked_value_is_not_counted() -> None:
+    values = np.ma.masked_equal([1, 2, 3], 2)
+    assert histofw.binned_statistic([0, 0, 1], values, "count", 2).statistic.tolist() == [1, 1]
+
+
 def test_bin_numbers_are_made_when_they_are_read() -> None:
     x = np.array([0.0, 1, 2])
     found = histofw.binned_statistic(x, None, "count", 2)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import histofw
+import numpy as np
 import pytest
 from conftest import Kind, make_kind
 
@@ -43,6 +44,29 @@ def test_vmap_counts_each_by_itself(tensors: tuple[Any, Any], in_dims: Any) -> N
         pairs = zip(given, in_dims, strict=True)
         own = [one if at is None else one.select(at, row) for one, at in pairs]
         torch.testing.assert_close([one[row] for one in found], counts_of(*own))
+
+
+def test_vmap_changes_no_meaning() -> None:
+    values = torch.tensor([[0, 1], [0, 1]])
+    assert torch.vmap(lambda a: histofw.bincount(a, 0.1, length=1))(values).tolist() == [[0.1]] * 2
+    refused: list[tuple[Any, str]] = [
+        (lambda a: histofw.histogram(a, 2, (np.float64(0), np.float64(1))), "two Python numbers"),
+        (lambda a: histofw.bincount(a, np.ma.masked_equal([1, 2], 1), length=2), "masks"),
+        (lambda a: histofw.bincount(a), "needs a length"),
+        (lambda a: histofw.bincount(a, axis=-2, length=2), "out of bounds"),
+        (lambda a: histofw.bincount(a, values, length=2), "more axes"),
+    ]
+    for call, words in refused:
+        with pytest.raises((TypeError, ValueError), match=words):
+            torch.vmap(call)(values)
+
+
+def test_compile_leaves_other_calls_as_they_are() -> None:
+    def call(samples: Any) -> Any:
+        return histofw.histogram(samples + 1, 3)[0] + histofw.bincount(samples.long())
+
+    samples = torch.tensor([0.0, 1, 2, 2])
+    assert torch.compile(call, backend="eager")(samples).tolist() == [2, 2, 4]
 
 
 def test_a_length_and_a_range_never_wait() -> None:

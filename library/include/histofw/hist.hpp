@@ -71,7 +71,7 @@ struct Request {
   std::size_t rows = 1;        // they lie end to end, and each gets a histogram
   bool add = false;            // to what the result holds, instead of replacing it
   bool deterministic = false;  // sums have the same bits on every run and processor
-  std::size_t stride = 1;      // from a sample to the next of its axis: 3 for points of x, y and z
+  std::size_t stride = 1;      // from a sample to its axis's next; at least 1, and 3 for x, y, z
 
   // Gives the histogram one more dimension. The first call sets y_samples and y_bins.
   void add_axis(Pointer its_samples, Bins its_bins);

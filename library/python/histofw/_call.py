@@ -52,6 +52,7 @@ class Call:
         *,
         flow: bool = False,
         repeats: tuple[int, ...] = (),
+        role: str = "weights",
     ) -> None:
         """With `repeats`, the weights have so many rows, and all of those share the samples."""
         self.place = place
@@ -62,7 +63,7 @@ class Call:
         self.scales = scales
         self.repeats = repeats
 
-        arrays, names = self._checked_arrays()
+        arrays, names = self._checked_arrays(role)
         shape = repeats + tuple(arrays[0].shape)
         every = range(len(shape))
         counted = every if axis is None else normalize_axis_tuple(axis, len(shape))
@@ -76,7 +77,7 @@ class Call:
         self.rows = self.layout.rows
         self.largest = 0
 
-    def _checked_arrays(self) -> tuple[list[Array], list[str]]:
+    def _checked_arrays(self, weights_role: str) -> tuple[list[Array], list[str]]:
         """The samples and then the weights, with the names of their types."""
         place, weights = self.place, self.scales.weights.numbers
         arrays = [place.adopt(scale.numbers) for scale in self.scales.axes]
@@ -85,7 +86,7 @@ class Call:
         shape = tuple(arrays[0].shape)
         if weights is not None:
             arrays.append(place.adopt(weights))
-            roles.append("weights")
+            roles.append(weights_role)
         names = [place.type_name(array) for array in arrays]
         for array, name, role in zip(arrays, names, roles, strict=True):
             if name not in SAMPLE_TYPES:
@@ -93,7 +94,7 @@ class Call:
                     f"the {role} must be an array or a list of integers or floats of up to 64 "
                     f"bits, but their dtype is {array.dtype}"
                 )
-            if role == "weights":
+            if role == weights_role:
                 check_broadcast(tuple(array.shape), self.repeats + shape)
             elif array.shape != shape:
                 raise ValueError(
@@ -121,8 +122,10 @@ class Call:
                 axis.use_as_scipy(given, bounds, common)
             else:
                 axis.use(given, bounds, None if scale.is_exact or like == "histogram" else common)
-            if self.flow and (scale.is_exact or axis.count == 0):
-                raise ValueError("`flow` needs at least one bin, and samples that are no times")
+            if self.flow and scale.is_exact:
+                raise ValueError("`flow` does not take dates or durations")
+            if self.flow and axis.count == 0:
+                raise ValueError("`flow` needs at least one bin")
 
     def fill(
         self, content: Content | None = None, centers: Array = None, finds_largest: bool = False

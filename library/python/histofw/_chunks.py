@@ -9,15 +9,21 @@ import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
 from ._bins import NO_FINITE_RANGE
-from ._extras import package_of, unwrapped
+from ._extras import package_of, unit_of, unwrapped
 from ._layout import check_broadcast
 from ._places import Array
 
 _FAN_IN = 8
 
 
-def is_chunked(value: Any) -> bool:
-    return type(value) is not np.ndarray and package_of(unwrapped(value)) == "dask"
+def are_chunked(*arrays: Any) -> bool:
+    """Objects and quantities get their meaning from the whole array, so those are loaded whole."""
+    given = [unwrapped(one) for one in arrays if one is not None]
+    if not any(package_of(one) == "dask" for one in given):
+        return False
+    types = [getattr(one, "dtype", np.dtype(float)) for one in given]
+    are_plain = all(isinstance(one, np.dtype) and one.kind in "biufmM" for one in types)
+    return are_plain and all(package_of(one) == "dask" or unit_of(one) is None for one in given)
 
 
 def _ends(parts: Sequence[Array]) -> Any:

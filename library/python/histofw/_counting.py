@@ -10,7 +10,7 @@ import numpy as np
 from ._bincount import NEGATIVE_SAMPLES, count_values
 from ._bins import count_or_edges
 from ._call import Call, Like, thread_limit
-from ._chunks import Chunks, is_chunked
+from ._chunks import Chunks, are_chunked
 from ._extras import refuse_other_label
 from ._places import Array, Place, place_of
 from ._plain import plain_bincount, plain_histogram
@@ -62,7 +62,7 @@ def in_axes(
     for its_samples, its_bins in zip(samples, bins, strict=True):
         refuse_other_label(its_samples, its_bins)
     is_named = like == "histogram" and isinstance(bins[0], str)
-    if not is_named and any(map(is_chunked, [*samples, weights])):
+    if not is_named and are_chunked(*samples, weights):
         return _in_chunks(samples, bins, ranges, density, weights, options, like, flow)
 
     scales = Scales(samples, weights, options.axis, options.out)
@@ -144,7 +144,7 @@ def bincount(samples: Any, weights: Any, least: int, length: int | None, options
         raise ValueError("'minlength' must not be negative")
     if length is not None and (length := operator.index(length)) < least:
         raise ValueError("`length` must not be negative, or less than `minlength`")
-    if is_chunked(samples) or is_chunked(weights):
+    if are_chunked(samples, weights):
         return _values_in_chunks(samples, weights, least, length, options)
     if isinstance(samples, list | tuple) and len(samples) == 0:
         samples = np.empty(0, np.int64)

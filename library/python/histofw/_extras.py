@@ -1,5 +1,6 @@
 """What an array may carry beside its numbers: units and masks. NumPy drops both without a word."""
 
+import sys
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,13 @@ def mask_of(value: Any) -> Any:
     return mask
 
 
+def _is_transformed(value: Any) -> bool:
+    torch = sys.modules.get("torch")
+    if torch is None or not isinstance(value, torch.Tensor):
+        return False
+    return bool(torch._C._functorch.is_batchedtensor(value))
+
+
 def refuse_extras(value: Any) -> None:
     """For a value that is about to be read as bare numbers."""
     if type(value) is np.ndarray or type(value) in _NUMBERS:
@@ -51,6 +59,12 @@ def refuse_extras(value: Any) -> None:
                 refuse_extras(item)
         return
     value = unwrapped(value)
+    if _is_transformed(value):
+        raise TypeError(
+            "under torch.vmap, histogram needs a number of bins and a range of two Python numbers, "
+            "and bincount needs a length. Neither takes `out` or masks, and the other functions "
+            "cannot run there."
+        )
     if (unit := unit_of(value)) is not None:
         raise TypeError(
             f"the units '{unit}' of a {type(value).__name__} would be lost here: "

@@ -4,17 +4,29 @@ import sys
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from . import _counting
 from ._counting import Options
 from ._points import bins_of_each, bins_of_pair, columns_of, range_of_each
 
 
-def _is_traced(samples: Any) -> bool:
-    """Whether torch.compile or torch.vmap has put something else in a tensor's place."""
+def _is_traced(samples: Any, weights: Any, out: Any) -> bool:
+    """Whether torch.compile or torch.vmap is at work, and an operator can take these arrays."""
     torch = sys.modules.get("torch")
-    if torch is None or not isinstance(samples, torch.Tensor):
+    if torch is None or not isinstance(samples, torch.Tensor) or out is not None:
         return False
-    return bool(torch.compiler.is_compiling() or torch._C._are_functorch_transforms_active())
+    if not (torch.compiler.is_compiling() or torch._C._are_functorch_transforms_active()):
+        return False
+    is_plain = isinstance(weights, (torch.Tensor, int, float, list, tuple))
+    return weights is None or is_plain or type(weights) is np.ndarray
+
+
+def _are_plain_numbers(bounds: Any) -> bool:
+    """The types of any others would decide the type of the edges."""
+    if not isinstance(bounds, (tuple, list)) or len(bounds) != 2:
+        return False
+    return all(type(one) is float or (type(one) is int and abs(one) < 2**53) for one in bounds)
 
 
 def histogram(
@@ -57,13 +69,17 @@ def histogram(
         >>> counts, edges
         (array([0, 1, 2, 1]), array([0., 1., 2.]))
     """
-    if _is_traced(a) and isinstance(bins, int) and range is not None and out is None:
+    if (
+        _is_traced(a, weights, out)
+        and isinstance(bins, (int, np.integer))
+        and _are_plain_numbers(range)
+    ):
         from . import _torch_ops as ops
 
         low, high = range
-        arrays = a.detach(), ops.without_gradient(weights, a), ops.counted_axes(a, axis)
+        arrays = ops.arrays_of(a, weights, axis)
         how = bool(density), bool(flow), threads, bool(deterministic)
-        counts, edges = ops.histogram(*arrays, bins, float(low), float(high), *how)
+        counts, edges = ops.histogram(*arrays, int(bins), float(low), float(high), *how)
         return counts, edges
     options = Options(axis, out, threads, deterministic)
     return _counting.histogram(a, bins, range, density, weights, flow, options)
@@ -174,10 +190,10 @@ def bincount(
         >>> bincount([0, 2, 2, 7, -1], length=4)
         array([1, 0, 2, 0])
     """
-    if length is not None and out is None and _is_traced(x):
+    if length is not None and _is_traced(x, weights, out):
         from . import _torch_ops as ops
 
-        arrays = x, ops.without_gradient(weights, x), ops.counted_axes(x, axis)
+        arrays = ops.arrays_of(x, weights, axis)
         return ops.bincount(*arrays, length, threads, bool(deterministic))
     return _counting.bincount(
         x, weights, minlength, length, Options(axis, out, threads, deterministic)

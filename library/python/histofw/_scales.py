@@ -176,11 +176,12 @@ class Scales:
             )
         is_kept = np.ones(shape, bool)
         if weights is not None:
-            check_broadcast(np.shape(self.weights.numbers), shape)
+            check_broadcast(tuple(np.shape(self.weights.numbers)), tuple(shape))
+            self.weights.numbers = np.broadcast_to(self.weights.numbers, shape)
         for mask in masks:
             is_kept &= ~np.asarray(mask, bool)
         for scale, _ in parts:
-            scale.numbers = np.broadcast_to(scale.numbers, shape)[is_kept]
+            scale.numbers = scale.numbers[is_kept]
 
     def restore(self, answers: Sequence[Any], density: bool) -> tuple[Any, ...]:
         """Of a result and the edges of each axis."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from ._bins import count_or_edges
 from ._call import Call, Content, thread_limit
-from ._chunks import Chunks, is_chunked
+from ._chunks import Chunks, are_chunked
 from ._extras import refuse_other_label
 from ._places import Array, Place, place_of
 from ._scales import Scales
@@ -67,7 +67,15 @@ class Binned:
         bins, ranges = zip(*[scale.bins(*given) for scale, *given in each], strict=True)
         self.place = place = place_of(scales.axes[0].numbers)
         with place.scope() or nullcontext():
-            self.call = Call(place, scales, -1 if repeats else None, None, threads, repeats=repeats)
+            self.call = Call(
+                place,
+                scales,
+                -1 if repeats else None,
+                None,
+                threads,
+                repeats=repeats,
+                role="values",
+            )
             self.call.use(
                 [count_or_edges(its_bins) for its_bins in bins], ranges, "binned_statistic"
             )
@@ -100,20 +108,24 @@ def rows_of(values: Any) -> tuple[int, ...]:
     return tuple(getattr(values, "shape", ())[:-1])
 
 
+def _arrays_in(values: Any) -> Sequence[Any]:
+    return values if isinstance(values, list | tuple) and rows_of(values) else [values]
+
+
 def _check_lengths(samples: Sequence[Any], values: Any) -> None:
     """Values would be broadcast as weights are, and SciPy does not do that."""
-    rows = values if isinstance(values, list | tuple) and rows_of(values) else [values]
     shapes = [
         (len(one),) if isinstance(one, list | tuple) else tuple(getattr(one, "shape", ()))
-        for one in [samples[0], *rows]
+        for one in [samples[0], *_arrays_in(values)]
     ]
     if len(shapes[0]) != 1:
         raise ValueError(
             f"the samples of an axis must have one dimension, not the shape {shapes[0]}"
         )
     for shape in shapes[1:]:
-        # dask has NaN for a length that it does not know yet.
-        if not 1 <= len(shape) <= 2 or shape[-1] < shapes[0][0] or shape[-1] > shapes[0][0]:
+        # dask may not know a length yet, and Chunks then compares them.
+        are_known = all(isinstance(length, int) for length in (*shape, *shapes[0]))
+        if not 1 <= len(shape) <= 2 or (are_known and shape[-1] != shapes[0][0]):
             raise ValueError(
                 f"there are {shapes[0][0]} samples, so the values must be as many, or rows of as "
                 f"many; their shape is {shape}"
@@ -130,13 +142,13 @@ def binned(
 ) -> tuple[Any, list[Any], Callable[[bool], Any]]:
     """The statistic, the edges, and a function that finds each sample's bin."""
     name, repeats = name_of(statistic), rows_of(values)
-    if name == "count":
+    if name == "count" and (repeats or not np.ma.is_masked(values)):
         values = None
     else:
         _check_lengths(samples, values)
     for its_samples, its_bins in zip(samples, bins, strict=True):
         refuse_other_label(its_samples, its_bins)
-    has_chunks = any(map(is_chunked, samples)) or _has_chunks(values)
+    has_chunks = are_chunked(*samples, *_arrays_in(values))
     if has_chunks:
         rows = [] if values is None else list(values) if repeats else [values]
         whole, fill, numbers = _in_chunks(samples, rows, bool(repeats), bins, ranges, threads)
@@ -151,11 +163,6 @@ def binned(
         edges = [axis.edges for axis in whole.call.axes]
         result, *edges = scales.restore([*map(place.answer, [result, *edges])], False)
     return result, edges, numbers
-
-
-def _has_chunks(values: Any) -> bool:
-    is_list = isinstance(values, list | tuple) and rows_of(values)
-    return any(map(is_chunked, values if is_list else [values]))
 
 
 def _in_chunks(

@@ -13,15 +13,19 @@ from torch import Tensor
 from . import _counting
 
 
-def counted_axes(samples: Tensor, axis: Any) -> list[int]:
-    if axis is None:
-        return list(range(samples.ndim))
-    listed = [axis] if isinstance(axis, int) else list(axis)
-    return [one + samples.ndim if one < 0 else one for one in listed]
-
-
-def without_gradient(weights: Any, samples: Tensor) -> Tensor | None:
-    return None if weights is None else torch.as_tensor(weights, device=samples.device).detach()
+def arrays_of(samples: Tensor, weights: Any, axis: Any) -> tuple[Tensor, Tensor | None, list[int]]:
+    """They are checked now, or a mistake could reach the axis that torch.vmap adds."""
+    if weights is not None and not isinstance(weights, Tensor):
+        weights = torch.tensor(weights, dtype=torch.float64, device=samples.device)
+    if weights is not None and weights.ndim > samples.ndim:
+        raise ValueError("the weights have more axes than the samples")
+    every = list(range(samples.ndim))
+    listed = every if axis is None else axis if isinstance(axis, list | tuple) else [axis]
+    for one in listed:
+        if not -samples.ndim <= one < samples.ndim:
+            raise ValueError(f"axis {one} is out of bounds for samples of {samples.ndim} axes")
+    counted = [every[one] for one in listed]
+    return samples.detach(), None if weights is None else weights.detach(), counted
 
 
 def _as_given(samples: Tensor, axis: list[int]) -> list[int] | None:
