@@ -27,7 +27,7 @@ install_folder(library share/histofw COMPONENT main FILES_MATCHING PATTERN *.hpp
 install_folder(templates share/histofw COMPONENT main)
 install_folder(docs share/doc/histofw COMPONENT main)
 install_folder(tests/compatibility share/histofw COMPONENT tests EXCLUDE_FROM_ALL)
-install(FILES README.md LICENSE environment.yml DESTINATION share/doc/histofw COMPONENT main
+install(FILES README.md CONTRIBUTING.md LICENSE environment.yml DESTINATION share/doc/histofw COMPONENT main
         OPTIONAL)
 install_files(share/bash-completion/completions completion/histofw)
 

@@ -176,8 +176,8 @@ Command check_command() {
   using Kind = Flag::Kind;
   return {"check",
           "check FILE|NAME [--workload NAME] [--KEY VALUE] [FLAGS]",
-          "Try an algorithm on edge cases, and show the smallest that fails",
-          {{"workload", Kind::value, "NAME", "The problem or its file, unless the algorithm says"},
+          "Try a solution on edge cases, and show the smallest that fails",
+          {{"workload", Kind::value, "NAME", "The problem or its file; a plugin names its own"},
            compiler_flags().front(),
            compiler_flags().back(),
            plugin_path_flag(),

@@ -65,10 +65,11 @@ Command grade_command() {
       "grade",
       "grade SUBMISSIONS --experiment FILE --output DIR [FLAGS]",
       "Check, time and rank students' submissions, each in a sandbox",
-      {{"experiment", Kind::value, "FILE", "The inputs, the yardsticks and the points"},
+      {{"experiment", Kind::value, "FILE",
+        "The inputs, the solutions to compare with, and the points"},
        {"output", Kind::value, "DIR", "Folder for grades.csv, the leaderboard and the feedback"},
        {"resume", Kind::bare, "", "Grade only new and changed submissions"},
-       {"seed", Kind::value, "N", "Picks the inputs (default: drawn for this grading)"},
+       {"seed", Kind::value, "N", "Picks the inputs (default: a new random one)"},
        {"noSandbox", Kind::bare, "", "Go without bubblewrap: submissions get all your rights"}},
       grade_submissions};
 }

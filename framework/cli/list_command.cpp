@@ -127,7 +127,7 @@ std::string format_chosen_flags(const Arguments& arguments) {
 Command list_command() {
   return {"list",
           "list [WORKLOAD] [ALGORITHM]",
-          "Show the flags of a workload or an algorithm, or of them all",
+          "Show the flags of a problem or a solution, or of them all",
           {plugin_path_flag(), {"workload", Flag::Kind::value, "NAME", "A problem, or its file"}},
           list_plugins};
 }

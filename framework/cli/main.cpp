@@ -41,7 +41,7 @@ std::string format_general_help() {
   for (const Command& other : named_commands())
     text += fitted(fmt::format("  {:<9} {}\n", other.name, other.summary), 12);
   return text +
-         "\nWorkloads and algorithms have flags of their own: see histofw list NAME.\n"
+         "\nProblems and solutions have flags of their own: see histofw list NAME.\n"
          "Exit codes: 0 all ran or was skipped; 1 bad usage or input; 2 a case failed, or\n"
          "the only one cannot run here; 3 a regression; 70 a fault in histofw itself.\n";
 }

@@ -153,7 +153,7 @@ int write_new_folder(const Arguments& arguments) {
 Command new_command() {
   return {"new",
           "new NAME [--workload NAME] [--cpu]\n       histofw new NAME --problem",
-          "Write a working algorithm or problem, and an experiment",
+          "Write a working solution or problem to start from",
           {{"workload", Flag::Kind::value, "NAME",
             fmt::format("The problem (default {})", default_workload)},
            {"cpu", Flag::Kind::bare, "", "Write C++ for the CPU instead of CUDA"},

@@ -192,7 +192,7 @@ Command run_command() {
   for (const Flag& flag : run_flags()) flags.push_back(flag);
   for (const Key& key : measure_keys()) flags.push_back(flag_for_key(key));
   return {"", "--experiment FILE [FLAGS]\n       histofw [--algorithm NAME] [FLAGS] [INPUT]",
-          "Runs algorithms, checks every answer and times every phase. An INPUT of - is\n"
+          "Runs solutions, checks every answer and times every phase. An INPUT of - is\n"
           "standard input. Whole numbers take k, M, G and T, which are powers of 1024.",
           flags, run_cases};
 }

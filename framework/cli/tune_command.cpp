@@ -57,13 +57,24 @@ std::string flags_that_select(const Record& winner, const Case& one) {
   return printable(text);
 }
 
+std::string why_none_won(const std::vector<Record>& records) {
+  const auto have = [&](Status status) {
+    return std::ranges::count(records, status, &Record::status);
+  };
+  if (have(Status::ok) > 0)
+    return "There is no winner, because the times of the right cases cannot be trusted.\n";
+  return have(Status::skipped) == std::ssize(records)
+             ? "There is no winner, because every case was skipped.\n"
+             : "There is no winner, because no case gave a right answer.\n";
+}
+
 // `best` is a winner and the points that tie with it.
 std::string format_best(const std::vector<Record>& best, const Case& example) {
   const bool is_energy = minimises_energy(example.measure);
   std::string text;
   if (best.size() > 1) {
     text = fmt::format(
-        "A tie of {} points: none is shown to be {:g}% {} than the Best below, which is written.\n",
+        "These {} cases tie: none is clearly {:g}% {} than the best, whose values are saved.\n",
         best.size(), 100 * (is_energy ? energy_tie : default_threshold),
         is_energy ? "costlier" : "slower");
   }
@@ -132,11 +143,11 @@ int tune_cases(const Arguments& arguments) {
   }
 
   fmt::print("{}\n{}", format_results(records, output_width()),
-             winners.empty() ? "No point was verified without a flag.\n" : verdicts);
+             winners.empty() ? why_none_won(records) : verdicts);
   std::fflush(stdout);
   write_report(records, folder);
   if (std::ranges::any_of(records, had_busy_machine))
-    print_note("warning: the machine was busy, so another point may be the best");
+    print_note("warning: the machine was busy, so other values may be the best");
   if (!winners.empty())
     print_note("To use these values, add: --defaults " + printable(shell_word(defaults.string())));
   const bool any_failed = std::any_of(records.begin(), records.end(), [](const Record& record) {

@@ -41,7 +41,7 @@ std::string explanation_headline(const Record& record) {
 std::string explanation_of_failure(const Record& record) {
   std::string text = explanation_paragraph(
       is_failure(record.status)
-          ? fmt::format("{} has no time to explain, as its status is '{}'. Mend that first{}.",
+          ? fmt::format("{} has no time to explain, as its status is '{}'. Fix that first{}.",
                         record.algorithm, status_name(record.status),
                         record.status == Status::wrong
                             ? "; histofw check finds the smallest input that fails"

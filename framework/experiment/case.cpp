@@ -150,7 +150,7 @@ const std::vector<Key>& measure_keys() {
   constexpr double week = 604800;
   static const std::vector<Key> keys = {
       {Parameter::choice("metric", "kernel", {"kernel", "total", "energy"},
-                         "What sampling settles and tune minimises")},
+                         "The figure to measure closely, and for tune to minimise")},
       {Parameter::choice("cache", "cold", {"cold", "hot"}, "cold flushes L2 before each run")},
       {Parameter::choice("precision", "", {precision_names.begin(), precision_names.end()},
                          "The coarsest arithmetic allowed, if not that of the arrays")},

@@ -54,12 +54,12 @@ struct MadeUpCard : Sandbox {
   }
 };
 
-// Writes the files of docs/tutorial.md: a block whose first line is a comment with a name is that
-// file. `commands` are the lines of its `sh` blocks.
+// Writes the files of docs/tutorial-plugin.md: a block whose first line is a comment with a name is
+// that file. `commands` are the lines of its `sh` blocks.
 struct Tutorial : Sandbox {
   Tutorial() {
     std::istringstream page(
-        File::open_to_read(installation_root() / "share/doc/histofw/docs/tutorial.md")
+        File::open_to_read(installation_root() / "share/doc/histofw/docs/tutorial-plugin.md")
             .read_all(UINT64_MAX));
     std::string fence;
     std::string block;

@@ -48,7 +48,7 @@ BOOST_AUTO_TEST_CASE(a_tie_is_called_a_tie) {
   const std::string tune =
       "tune --algorithm valley --generate uniform --size 1k --samples 3 --depth ";
   const Ran ran = with_valley(tune + "'[1, 3, 9]'");
-  BOOST_TEST(contains(ran.out, "A tie of 2 points"));
+  BOOST_TEST(contains(ran.out, "These 2 cases tie"));
   BOOST_TEST(contains(ran.out, "\nTied, kernel "));
   BOOST_TEST(!contains(with_valley(tune + "'[2, 9]'").out, "A tie"));
 }

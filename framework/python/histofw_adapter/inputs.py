@@ -130,7 +130,7 @@ class Input:
         if any(map(changes.differ_widely, samples, again)):
             raise Fault(
                 "the reference gives another answer each time that it gets the same input, so no "
-                "solution can be checked. It draws random numbers, as dropout does in training "
+                "solution can be checked. It uses random numbers, as dropout does in training "
                 "mode, or it keeps a state.",
                 "skipped",
             )
