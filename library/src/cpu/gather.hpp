@@ -13,18 +13,7 @@ using Block = std::array<T, block_length>;
 using Gathered = std::array<std::byte, 8 * block_length>;
 
 // At most block_length samples from `start` on, side by side. They are copied only if they are not.
-inline const void* gather(const View& array, const void* start, size_t length, void* buffer) {
-  if (array.steps.sample == 1) return start;
-  with_bits(array.type, [&]<class Bits>(Bits) {
-    const size_t step = array.steps.sample * sizeof(Bits);
-#pragma GCC unroll 8
-    for (size_t at = 0; at < length; ++at) {
-      memcpy(static_cast<char*>(buffer) + at * sizeof(Bits),
-             static_cast<const char*>(start) + at * step, sizeof(Bits));
-    }
-  });
-  return buffer;
-}
+const void* gather(const View& array, const void* start, size_t length, void* buffer);
 
 // Asks memory for the samples a few blocks on. It is called for every 16 while they are counted,
 // since the core would otherwise load only while it locates.
