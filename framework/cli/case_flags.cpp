@@ -216,7 +216,7 @@ std::vector<Flag> selection_flags() {
       {"workload", Flag::Kind::value, "NAME",
        fmt::format("A problem, or its file (default {})", default_workload)},
       {"algorithm", Flag::Kind::value, "NAME",
-       fmt::format("A solution, or its .cu, .cpp or .py file (default {})", default_algorithm)},
+       fmt::format("A name, or a .cu, .cpp or .py file (default {})", default_algorithm)},
       {"param", Flag::Kind::repeatable, "NAME=VALUE",
        "A plugin's parameter; the same as --NAME VALUE"},
       compiler_flags().front(),

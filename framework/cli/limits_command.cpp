@@ -64,11 +64,7 @@ int show_limits(const Arguments& arguments) {
 }  // namespace
 
 Command limits_command() {
-  return {"limits",
-          "limits",
-          "Measure the top speeds of this machine's memory and arithmetic",
-          {},
-          show_limits};
+  return {"limits", "limits", "Measure the top speeds of memory and arithmetic", {}, show_limits};
 }
 
 }  // namespace histofw

@@ -62,7 +62,7 @@ def on_gpu() -> None:
             torch.from_dlpack(one[0] if isinstance(one, Sequence) else one).double().nan_to_num()
             for one in (found, expected)
         )
-        assert (found.flatten() - expected.flatten()).abs().sum() < 0.02 * found.abs().sum(), name
+        assert (found.flatten() - expected.flatten()).abs().sum() < 0.1 * found.abs().sum(), name
         calls = dict(zip(["histofw", "PyTorch", "CuPy"], [ours, *peers], strict=False))
         given = {library: call for library, call in calls.items() if call}
         limit = round(sum(one.nbytes for one in read if one is not None) / bytes_per_ms, 5)

@@ -224,7 +224,8 @@ void fill_plainly(nb::handle result, nb::handle samples, int type, uint64_t leng
                   double high, int device, std::uintptr_t stream, int threads,
                   const nb::callable& allocate) {
   const Pointer array(address_of(samples), static_cast<Type>(type));
-  const gpu::Edges room{address_of(edges), array.type == Type::f32 ? Type::f32 : Type::f64};
+  const Type of_floats = array.type == Type::bf16 ? Type::f32 : array.type;
+  const gpu::Edges room{address_of(edges), is_integer(array.type) ? Type::f64 : of_floats};
   const Problem problem{
       .axes = {edges.is_none() ? Rule::of_values(array, bins, 0)
                                : Rule::of_even(array, bins, low, high, room.type)},

@@ -94,6 +94,26 @@ def test_any_axes_of_any_view(device: Kind, seed: int) -> None:
     )
 
 
+@pytest.mark.parametrize("bounds", [None, (-3, 5), (np.float64(-3), np.float64(5))])
+def test_very_many_bins_of_a_long_input(device: Kind, bounds: Any) -> None:
+    """Every sample lies on an edge or beside one."""
+    edges = np.histogram_bin_edges(np.array([-3, 5], "f4"), 100_003, bounds).astype("f4")
+    near = np.concatenate([edges, np.nextafter(edges[1:], -9), np.nextafter(edges[:-1], 9)])
+    near = np.random.default_rng(1).permutation(near)
+    found = histofw.histogram(device.put(np.tile(near, 50)), 100_003, bounds)[0]
+    np.testing.assert_array_equal(device.get(found), 50 * np.histogram(near, 100_003, bounds)[0])
+
+
+@pytest.mark.parametrize("bins", [2, 64, 301])
+def test_every_half_finds_its_bin(device: Kind, bins: int) -> None:
+    samples = np.arange(1 << 16, dtype="u2").view("f2")
+    counts, edges = histofw.histogram(device.put(samples), bins, (-4, 4))
+    expected_edges = np.linspace(-4, 4, bins + 1, dtype="f2")
+    np.testing.assert_array_equal(device.get(edges), expected_edges, strict=True)
+    finite = samples[np.isfinite(samples)].astype("f8")
+    assert device.get(counts).tolist() == np.histogram(finite, expected_edges)[0].tolist()
+
+
 def test_the_channels_of_images(kind: Kind) -> None:
     images = np.random.default_rng(1).integers(0, 256, (2, 304, 301, 3), np.uint8)
     expected = by_rows(images, None, (1, 2), np.arange(257))

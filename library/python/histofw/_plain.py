@@ -9,7 +9,9 @@ from ._places import Array, Place, place_of
 # As in hist.hpp.
 _INTEGERS = {f"{sign}int{8 << at}": 2 * at + (not sign) for at in range(4) for sign in ("u", "")}
 _WEIGHTS = {"float32": 10, "float64": 11}
-_SAMPLES = _INTEGERS | _WEIGHTS
+_ON_HOST = _INTEGERS | _WEIGHTS
+_ON_GPU = _ON_HOST | {"float16": 8, "bfloat16": 9}
+_EDGE_TYPES = {8: "float16", 9: "float32", 10: "float32"}
 _MOST_BINS = 1 << 20
 
 
@@ -43,7 +45,7 @@ def _count(
         return None
     place = place_of(samples)
     name = place.plain_type_name(samples)
-    code = (_SAMPLES if bounds else _INTEGERS).get(name or "")
+    code = (_INTEGERS if not bounds else _ON_GPU if place.is_gpu else _ON_HOST).get(name or "")
     weight_code = 0 if weights is None else _WEIGHTS.get(place.plain_type_name(weights) or "")
     if code is None or weight_code is None or (weight_code and weights.shape != samples.shape):
         return None
@@ -69,8 +71,7 @@ def _fill(
 ) -> tuple[Array, Array]:
     address = place.address
     result = place.empty((bins,), "float64" if weight_code else "int64")
-    edge_type = "float32" if code == _SAMPLES["float32"] else "float64"
-    edges = place.empty((bins + 1,), edge_type) if bounds else None
+    edges = place.empty((bins + 1,), _EDGE_TYPES.get(code, "float64")) if bounds else None
     low, high = bounds or (0, 0)
     _native.fill_plainly(
         address(result),

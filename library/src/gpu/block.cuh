@@ -77,6 +77,8 @@ __device__ __forceinline__ void write_edges(const Job& job, uint32_t rank, uint3
     const double edge = job.rules[0].edge(at);
     if (job.edges.type == Type::f32)
       static_cast<float*>(job.edges.data)[at] = static_cast<float>(edge);
+    if (job.edges.type == Type::f16)
+      asm("cvt.rn.f16.f64 %0, %1;" : "=h"(static_cast<uint16_t*>(job.edges.data)[at]) : "d"(edge));
     if (job.edges.type == Type::f64) static_cast<double*>(job.edges.data)[at] = edge;
   }
 }

@@ -20,7 +20,7 @@ class ByteTable {
   __device__ __forceinline__ void add(uint32_t bin) {
     const uint32_t slot = bin - window_.first_bin;
     if (slot >= window_.bins) return;
-    const uint32_t one = 1U << slot % 4 * 8;
+    const uint32_t one = __funnelshift_l(0, 1, 8 * slot);
     const uint32_t before = atomicAdd(shared_at<uint32_t>(slot & ~3U), one);
     if (__builtin_expect((~before & one * 0xFF) == 0, 0)) carry(job_, window_, slot, before);
   }
@@ -63,11 +63,23 @@ __device__ __forceinline__ bool has_frequent_bins(const Job& job) {
 }
 
 template <class Reader>
-HISTOFW_KERNEL(count_in_byte_tables, 1) {
+__device__ __forceinline__ void attempt_with(const Job& job) {
   const bool declines = has_frequent_bins<Reader>(job);
   if (whole_grid().rank == 0) job.attempt->has_failed = declines;
   if (declines) return;
   fill_tables<Reader, ByteTable>(job, job.plan.windows, job.plan.slots, job.plan.shares);
+}
+
+template <class Reader>
+HISTOFW_KERNEL(count_in_byte_tables, 1) {
+  attempt_with<Reader>(job);
+}
+
+HISTOFW_KERNEL(count_floats_in_byte_tables, 1) {
+  const EvenEdges& edges = job.rules[0].even;
+  if (edges.type != Type::f32) return attempt_with<OneArray<ByScaling<float>, 2>>(job);
+  if (edges.single_steps) return attempt_with<OneArray<ByNearestEdge<true>, 4>>(job);
+  attempt_with<OneArray<ByNearestEdge<false>, 4>>(job);
 }
 
 }  // namespace
@@ -79,7 +91,7 @@ Kernel byte_table_kernel(const Plan& plan) {
     case Input::values64:
       return count_in_byte_tables<OneArray<ByWideValue, 8>>;
     case Input::f32_even:
-      return count_in_byte_tables<OneArray<ByScaling<float>, 4>>;
+      return count_floats_in_byte_tables;
     case Input::f32_even_pairs:
       return count_in_byte_tables<TwoFloatArrays<true>>;
     default:

@@ -8,7 +8,7 @@ namespace histofw::hist::gpu {
 // Room for the bins + 1 edges of a rule.
 struct Edges {
   void* data = nullptr;
-  Type type = Type::f64;  // or f32
+  Type type = Type::f64;  // or f32 or f16
 };
 
 struct Options {

@@ -91,19 +91,43 @@ struct ByScaling {
 template <class Sample>
 struct ByScalingAndEdges {
   using Bits = uint16_t;
-  const Rule& rule;
+  Scaling<float> scaling;
+  uint32_t bins;
 
-  __device__ __forceinline__ explicit ByScalingAndEdges(const Job& job) : rule(job.rules[0]) {
+  __device__ __forceinline__ explicit ByScalingAndEdges(const Job& job)
+      : scaling(job.rules[0].in_float), bins(job.rules[0].bins) {
 #pragma unroll 1
-    for (uint32_t at = threadIdx.x; at <= rule.bins; at += block_size)
-      shared_at<float>(0)[at] = ByScaling<Sample>(job).least_above(static_cast<int32_t>(at));
+    for (uint32_t at = threadIdx.x; at <= bins; at += block_size) {
+      const float edge = ByScaling<Sample>(job).least_above(static_cast<int32_t>(at));
+      // Subtracting -0 leaves neither of the two zeros negative.
+      shared_at<float>(0)[at] = edge == 0 ? -0.0F : edge;
+    }
   }
   __device__ __forceinline__ uint32_t operator()(uint32_t bits) const {
     const float sample = value_of(bits_as<Sample>(static_cast<Bits>(bits)));
-    auto at = rule.in_float.position(sample);
-    if (rule.in_float.is_in_doubt(at))
-      at.distance = sample - shared_at<float>(0)[min(static_cast<uint32_t>(at.edge), rule.bins)];
-    return at.bin();
+    auto at = scaling.position(sample);
+    if (scaling.is_in_doubt(at))
+      at.distance = sample - shared_at<float>(0)[min(static_cast<uint32_t>(at.edge), bins)];
+    return at.edge + (bits_as<int32_t>(at.distance) >> 31);
+  }
+};
+
+// For f32 samples and edges. With very many bins, some lane of each warp is in doubt. Comparing
+// every sample with its nearest edge is then quicker than a branch.
+template <bool HasSingleSteps>
+struct ByNearestEdge {
+  using Bits = uint32_t;
+  const Rule& rule;
+
+  __device__ __forceinline__ explicit ByNearestEdge(const Job& job) : rule(job.rules[0]) {}
+  __device__ __forceinline__ uint32_t operator()(uint32_t bits) const {
+    const auto sample = bits_as<float>(bits);
+    const int32_t edge = rule.in_float.position(sample).edge;
+    float least = HasSingleSteps
+                      ? __fmul_rn(edge, rule.float_step) + rule.float_low
+                      : __double2float_rn(__dmul_rn(edge, rule.even.step) + rule.even.low);
+    least = static_cast<uint32_t>(edge) == rule.bins ? rule.float_past_range : least;
+    return static_cast<uint32_t>(edge) - (sample < least);
   }
 };
 
