@@ -1,7 +1,7 @@
 # From which size on the tiles of balanced pay.
 name: pagerank-sizes
 workload: pagerank
-input: {generate: [rmat, uniform], nodes: [16k, 64k, 256k, 1M], degree: 16}
+input: {generate: [rmat, uniform], nodes: [16k, 32k, 64k, 128k, 256k, 1M], degree: 16}
 measure: {samples: 6}
 cases:
   - {algorithm: serial, samples: 2}

@@ -60,7 +60,7 @@ double Confirmation::most_judge_ms(const Claim& claim) const {
   const double threads_ms =
       0.003 * more_threads_ + (handover_.is_on_gpu ? 0 : 0.012 * std::min(more_threads_, 4));
   return with_margin(claim.total_ms.value_or(claim.kernel_ms)) + handover_.ms + threads_ms +
-         claim.python_ms;
+         claim.cold_host_ms;
 }
 
 // The judge's clock cannot part a kernel from the phases around it, but the worker's clock still

@@ -32,7 +32,7 @@ struct Claim {
   // What a kernel may lose on new values for being no repeat of the run before. Empty where the
   // judge's clock shows that by itself.
   std::optional<double> first_run_ms = {};
-  double python_ms = 0;  // that the judge's clock sees besides
+  double cold_host_ms = 0;  // what the host's code loses by starting after a freeze
 };
 
 // Chance only ever adds to a time. So the best of several passes counts, and an honest solution

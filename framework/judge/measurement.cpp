@@ -263,10 +263,10 @@ class Measurement {
   // Python is slow after a freeze, and the gate leaves its launching out of the kernel's time. The
   // worker's clock still shows a solution that is fast only on values that it has seen.
   void allow_for_python(Claim& made) const {
-    made.python_ms = 0.05;
+    made.cold_host_ms = 0.05;
     if (!is_on_gpu_) return;
     const double launch_ms = median_of(runs_.calls());
-    made.python_ms = std::min(0.2 + 2 * launch_ms, 0.5);
+    made.cold_host_ms = std::min(0.2 + 2 * launch_ms, 0.5);
     const bool is_gpus_own = runs_.were_gated() && runs_.events_cover_run();
     made.first_run_ms = (is_cold_ ? 0 : 0.1) + (is_gpus_own ? 0 : std::min(0.05 + launch_ms, 0.4));
   }
@@ -277,6 +277,8 @@ class Measurement {
     const auto* arrays = std::get_if<ArrayLayout>(&bench_.handout.layout);
     if (arrays && arrays->is_on_device == is_on_gpu_) return made;
     made.total_ms = median_of(times_["total"]);
+    // Copies and dozens of launches are slower after a freeze.
+    if (is_on_gpu_) made.cold_host_ms = std::max(made.cold_host_ms, 0.2);
     // A repeat finds its data in the caches, unless they are emptied as a GPU's is.
     constexpr double uncached_bytes_per_ms = 5e6;
     const double cached_bytes = std::min(bench_.handout.bytes(), last_level_cache_bytes());

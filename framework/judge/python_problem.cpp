@@ -226,7 +226,7 @@ Shifts PythonValues::probe(const Probe& how, const AnswerSizes& sizes) const {
   announce_phase(Phase::check);
   if (addresses.is_null()) return std::nullopt;
   const OutputBytes other = arrays_at(addresses);
-  std::vector<Shift> shifts(sizes.blocks.size());
+  std::vector<BlockShift> shifts(sizes.blocks.size());
   sizes.find_shifts(*this, other, other, how.share, shifts);
   ask_python("end_probe", {{"id", id_}, {"adopts", is_exact}});
   if (is_exact) std::tie(expected_, is_exact_) = std::pair(other, true);

@@ -104,7 +104,7 @@ AnswerSizes::AnswerSizes(const SolvedInput& input) : input_size(input_size_of(in
 
 void AnswerSizes::find_shifts(const SolvedInput& input, const OutputBytes& first,
                               const OutputBytes& second, double share,
-                              std::span<Shift> shifts) const {
+                              std::span<BlockShift> shifts) const {
   for (const FloatOutput& output : outputs) {
     const auto column = [&](Bytes bytes) { return output.in(input.plan(), bytes); };
     input.place().shifts(column(input.expected(output.array)), column(first.at(output.array)),

@@ -56,7 +56,7 @@ struct AnswerSizes {
 
   // How the mean of two other answers differs from the right one, as shift_in gives it.
   void find_shifts(const SolvedInput& input, const OutputBytes& first, const OutputBytes& second,
-                   double share, std::span<Shift> shifts) const;
+                   double share, std::span<BlockShift> shifts) const;
 
   std::vector<Output> outputs;
   std::vector<double> blocks;

@@ -136,7 +136,10 @@ double ArrayCheck::share_that_could_be_zero(std::size_t output) const {
   for (std::size_t at = 0; at < values.size(); ++at) {
     const Allowed allowed =
         allowance.of(output, place.first_block + positions[at] / place.block_length);
-    unchecked += values[at] != 0 && std::abs(values[at]) < allowed.at(0, values[at]);
+    const double size = std::abs(values[at]);
+    // In a coarse precision, many zeros would fail by their average.
+    unchecked += size != 0 &&
+                 size < (allowed.usual_share > 0 ? allowed.usually_at(size) : allowed.at(0, size));
   }
   return unchecked / static_cast<double>(values.size());
 }

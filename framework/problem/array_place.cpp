@@ -78,7 +78,7 @@ class HostArrays final : public ArrayPlace {
   }
 
   void shifts(const Column& right, const Column& first, const Column& second, double share,
-              std::span<Shift> found) const override {
+              std::span<BlockShift> found) const override {
     with_float_type(right.field, [&]<class T>(T) {
       using Values = HostColumn<T>;
       for_each_block(right, [&](std::size_t block, std::uint64_t begin, std::uint64_t end) {

@@ -44,7 +44,7 @@ class ArrayPlace {
   // These do what block_math.hpp says for each block.
   virtual std::vector<BlockSums> sums(const Column& values, double none) const = 0;
   virtual void shifts(const Column& right, const Column& first, const Column& second, double share,
-                      std::span<Shift> found) const = 0;
+                      std::span<BlockShift> found) const = 0;
   virtual Differences differences(
       const Column& actual, const Column& expected, const Reading& reading,
       const std::function<Allowed(std::size_t block)>& allowed) const = 0;

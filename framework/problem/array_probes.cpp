@@ -22,7 +22,7 @@ class Prober {
       if (std::abs(number) <= 1 << 16 && number == static_cast<int>(number)) return 1.0;
       return 1 + share * (static_cast<double>(random.next() >> 63) * 2 - 1);
     };
-    return measured_by([&](std::span<Shift> shifts) {
+    return measured_by([&](std::span<BlockShift> shifts) {
       const Rerun rerun(
           input_,
           [&](std::size_t array, const detail::Field& field, Bytes values) {
@@ -36,7 +36,7 @@ class Prober {
   }
 
   Shifts halve_a_few() const {
-    return measured_by([&](std::span<Shift> shifts) {
+    return measured_by([&](std::span<BlockShift> shifts) {
       const Rerun rerun(input_, [&](std::size_t array, const detail::Field& field, Bytes values) {
         if (!plan_.may_halve(array, field)) return;
         const FieldNumbers numbers(plan_.arrays[array], field, values);
@@ -58,7 +58,7 @@ class Prober {
   // answer as the answer is from the truth.
   Shifts round_otherwise() const {
     if (input_.fast_reference()) return std::nullopt;
-    return measured_by([&](std::span<Shift> shifts) {
+    return measured_by([&](std::span<BlockShift> shifts) {
       const Rerun down(input_, {}, FE_DOWNWARD);
       compare(down, down, 1, shifts);
       if (!differs_by_more_than_storing(shifts)) return;
@@ -68,19 +68,19 @@ class Prober {
   }
 
  private:
-  Shifts measured_by(const std::function<void(std::span<Shift>)>& task) const {
+  Shifts measured_by(const std::function<void(std::span<BlockShift>)>& task) const {
     announce_phase(Phase::measuring_allowance);
     // A child process cannot use its parent's GPU.
     Shifts shifts =
         input_.fast_reference()
             ? in_this_process(task)
-            : values_from_child<Shift>(sizes_.blocks.size(), 5 + 5 * input_.seconds(), task);
+            : values_from_child<BlockShift>(sizes_.blocks.size(), 5 + 5 * input_.seconds(), task);
     announce_phase(Phase::check);
     return shifts;
   }
 
-  Shifts in_this_process(const std::function<void(std::span<Shift>)>& task) const {
-    std::vector<Shift> shifts(sizes_.blocks.size());
+  Shifts in_this_process(const std::function<void(std::span<BlockShift>)>& task) const {
+    std::vector<BlockShift> shifts(sizes_.blocks.size());
     try {
       task(shifts);
     } catch (const std::runtime_error&) {
@@ -89,7 +89,7 @@ class Prober {
     return shifts;
   }
 
-  bool differs_by_more_than_storing(std::span<Shift> shifts) const {
+  bool differs_by_more_than_storing(std::span<BlockShift> shifts) const {
     for (const FloatOutput& output : sizes_.outputs) {
       const double unit = rounding_of(plan_.arrays[output.array].fields[output.field]);
       for (std::size_t at = 0; at < output.blocks(); ++at) {
@@ -113,7 +113,7 @@ class Prober {
   }
 
   void compare(const Rerun& first, const Rerun& second, double share,
-               std::span<Shift> shifts) const {
+               std::span<BlockShift> shifts) const {
     sizes_.find_shifts(input_, first.outputs(), second.outputs(), share, shifts);
   }
 

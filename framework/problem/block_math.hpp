@@ -90,7 +90,7 @@ struct Bias {
 };
 
 // How a block of another answer differs from the right one.
-struct Shift {
+struct BlockShift {
   double size;
   double root_mean_square;
   double largest;
@@ -102,15 +102,15 @@ struct Shift {
 
 // The mean of two other answers, which may be the same one. The result is divided by `share`.
 template <class Values>
-HISTOFW_ANYWHERE Shift shift_in(const Values& right, const Values& first, const Values& second,
-                                std::uint64_t begin, std::uint64_t end, double share) {
+HISTOFW_ANYWHERE BlockShift shift_in(const Values& right, const Values& first, const Values& second,
+                                     std::uint64_t begin, std::uint64_t end, double share) {
   const double weight = 0.5 / share;
   const auto moved = [&](std::uint64_t at) {
     const double value = right[at];
     const double size = std::abs((first[at] - value) * weight + (second[at] - value) * weight);
     return size < HUGE_VAL ? size : 0;
   };
-  Shift shift{};
+  BlockShift shift{};
   BlockSize block_size;
   for (std::uint64_t at = begin; at < end; ++at) {
     const double size = moved(at);

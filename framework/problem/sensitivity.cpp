@@ -168,7 +168,7 @@ class SensitivityMeter {
     }
   }
 
-  void take(std::size_t index, const std::vector<Shift>& shifts) {
+  void take(std::size_t index, const std::vector<BlockShift>& shifts) {
     const FloatOutput& place = sizes_.outputs[index];
     for (std::size_t at = place.first_block; at < place.first_block + place.blocks(); ++at) {
       found_.blocks[at].movement = shifts[at].size;
@@ -177,18 +177,18 @@ class SensitivityMeter {
     // Many values of one sign are no sums that cancel. They move far as an exponential does.
     found_.outputs[index].may_cancel =
         place.blocks() == 1 ||
-        (std::ranges::any_of(place.blocks_in(shifts), &Shift::has_negative) &&
-         std::ranges::any_of(place.blocks_in(shifts), &Shift::has_positive));
+        (std::ranges::any_of(place.blocks_in(shifts), &BlockShift::has_negative) &&
+         std::ranges::any_of(place.blocks_in(shifts), &BlockShift::has_positive));
   }
 
   // A block with few values that are not zero may err little by chance, so it gets the usual error.
-  void take_errors(const std::vector<Shift>& errors) {
+  void take_errors(const std::vector<BlockShift>& errors) {
     for (std::size_t index = 0; index < sizes_.outputs.size(); ++index) {
       const FloatOutput& place = sizes_.outputs[index];
       Sensitivity::Output& output = found_.outputs[index];
       std::vector<double> largest;
       Bias bias;
-      for (const Shift& error : place.blocks_in(errors)) {
+      for (const BlockShift& error : place.blocks_in(errors)) {
         if (error.largest > 0) largest.push_back(error.largest);
         bias.append(error.bias);
       }

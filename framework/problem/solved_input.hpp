@@ -39,7 +39,7 @@ struct Probe {
 };
 
 // For the blocks of all outputs.
-using Shifts = std::optional<std::vector<Shift>>;
+using Shifts = std::optional<std::vector<BlockShift>>;
 
 class SolvedInput {
  public:

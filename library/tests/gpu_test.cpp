@@ -312,6 +312,10 @@ void long_requests(bool is_brief) {
       {Type::f32, Kind::even, 30000, length, Spread::edges},
       {Type::f32, Kind::even, 100, length, Spread::uniform, 1, 0, 4, true},
   };
+  for (const std::vector<size_t>& further : {std::vector<size_t>{31}, {9, 2}, {90}})
+    shapes.push_back(
+        {Type::f32, Kind::even, 17, length, Spread::edges, 1, 19, 0, false, 16384, further});
+  shapes.push_back({Type::f32, Kind::even, 256, length, Spread::uniform, 1, 256, 8});
   shapes.resize(is_brief ? 7 : shapes.size());
   for (size_t at = 0; at < shapes.size(); ++at) compare(shapes[at], 1000000 + at);
 }

@@ -99,3 +99,8 @@ def test_gpu_mode(on_cpu):
     assert found["right"]["input"]["size"] == 4000
     assert "GPU MODE's own check would refuse" in found["right"]["warnings"]["suite's check"]
     assert "OK: 2 cases passed" in on_cpu.histofw(f"check right.py --workload {problem}")
+
+
+def test_the_shipped_check_in_bf16_is_not_weak(on_cpu):
+    found = on_cpu.verdicts("rmsnorm", {"reference": None}, "--rows 1024")
+    assert "weak check" not in found["reference"]["warnings"]

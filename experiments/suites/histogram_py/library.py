@@ -3,4 +3,4 @@ import histofw
 
 
 def custom_kernel(data):
-    return histofw.histogram(data[0], 256, (0, 256))[0]
+    return histofw.bincount(data[0], length=256)

@@ -58,7 +58,7 @@ struct Sums {
 };
 
 struct Shifted {
-  __device__ Shift operator()(std::uint64_t, std::uint64_t begin, std::uint64_t end) const {
+  __device__ BlockShift operator()(std::uint64_t, std::uint64_t begin, std::uint64_t end) const {
     return shift_in(right, first, second, begin, end, share);
   }
   DeviceColumn right;
@@ -137,8 +137,8 @@ class CudaArrays final : public GpuArrays {
   }
 
   void shifts(const Column& right, const Column& first, const Column& second, double share,
-              std::span<Shift> found) const override {
-    const std::vector<Shift> all = for_each_block<Shift>(
+              std::span<BlockShift> found) const override {
+    const std::vector<BlockShift> all = for_each_block<BlockShift>(
         right.count, right.block_length,
         Shifted{DeviceColumn(right), DeviceColumn(first), DeviceColumn(second), share});
     std::copy(all.begin(), all.end(), found.begin());
@@ -207,6 +207,6 @@ class CudaArrays final : public GpuArrays {
 
 const histofw::GpuArrays& histofw::gpu_arrays() {
   gpu_runtime();
-  static const gpu::CudaArrays arrays;
+  static const gpu::CudaArrays arrays{};
   return arrays;
 }

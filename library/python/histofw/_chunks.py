@@ -2,6 +2,7 @@
 
 import importlib
 import operator
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -18,6 +19,8 @@ _FAN_IN = 8
 
 def are_chunked(*arrays: Any) -> bool:
     """Objects and quantities get their meaning from the whole array, so those are loaded whole."""
+    if "dask" not in sys.modules:
+        return False
     given = [unwrapped(one) for one in arrays if one is not None]
     if not any(package_of(one) == "dask" for one in given):
         return False

@@ -146,7 +146,7 @@ class Module:
 
         def fixed(label: int | str, value: Any) -> ast.expr:
             self.add(f"{name}_default_{label}", value, function.__globals__)
-            return ast.Name(f"{name}_default_{label}")
+            return ast.Name(f"{name}_default_{label}", ast.Load())
 
         named = function.__kwdefaults__ or {}
         parameters.defaults = [fixed(*one) for one in enumerate(function.__defaults__ or ())]

@@ -38,6 +38,8 @@ def _runs(shape: Sequence[int], strides: list[list[int]], order: Sequence[int]) 
 
 def as_line(shape: Sequence[int], strides: Sequence[int]) -> tuple[int, int] | None:
     """The count and the step, if an array's distinct elements lie evenly apart."""
+    if len(shape) == 1 and strides[0]:
+        return shape[0], strides[0]
     order = sorted((at for at, stride in enumerate(strides) if stride), key=lambda at: -strides[at])
     runs = _runs(shape, [list(strides)], order) or [(1, [1])]
     return (runs[0][0], runs[0][1][0]) if len(runs) == 1 else None
@@ -73,6 +75,8 @@ def laid_out(
     place: Place, arrays: list[Array], shape: tuple[int, ...], counted: Sequence[int]
 ) -> tuple[Layout, list[Array]]:
     """The arrays are broadcast to `shape`. They are copied only if steps cannot describe them."""
+    if len(shape) == len(counted) == 1 and all(one.shape == shape for one in arrays):
+        return Layout(shape[0], 1, 1, [(place.strides(one)[0], 0, 0) for one in arrays]), arrays
     kept = [dimension for dimension in range(len(shape)) if dimension not in counted]
     if 0 not in shape and (layout := _find(place, arrays, shape, kept, list(counted))):
         return layout, arrays

@@ -184,6 +184,10 @@ class Place:
     def empty(self, shape: tuple[int, ...], type_name: str) -> Array:
         return np.empty(shape, type_name)
 
+    def beside(self, array: Array, length: int, type_name: str) -> Array:
+        """As `empty`, on the device of an array of this place."""
+        return self.empty((length,), type_name)
+
     def export(self, array: Array) -> object:
         """What _native takes."""
         return array if array.dtype in _NAMES else array.view(np.uint16)
@@ -315,7 +319,7 @@ class _TorchGpu(_Gpu):
         return array.data_ptr()
 
     def readable(self, array: Array) -> Array:
-        return array.detach().resolve_neg()
+        return array.resolve_neg()
 
     @property
     def module(self) -> Any:
@@ -335,6 +339,9 @@ class _TorchGpu(_Gpu):
 
     def empty(self, shape: tuple[int, ...], type_name: str) -> Array:
         return self.torch.empty(*shape, dtype=getattr(self.torch, type_name), device=self.device)
+
+    def beside(self, array: Array, length: int, type_name: str) -> Array:
+        return array.new_empty(length, dtype=getattr(self.torch, type_name))
 
     def export(self, array: Array) -> object:
         return self.torch.to_dlpack(array)

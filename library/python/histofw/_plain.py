@@ -70,8 +70,8 @@ def _fill(
     threads: int,
 ) -> tuple[Array, Array]:
     address = place.address
-    result = place.empty((bins,), "float64" if weight_code else "int64")
-    edges = place.empty((bins + 1,), _EDGE_TYPES.get(code, "float64")) if bounds else None
+    result = place.beside(samples, bins, "float64" if weight_code else "int64")
+    edges = place.beside(samples, bins + 1, _EDGE_TYPES.get(code, "float64")) if bounds else None
     low, high = bounds or (0, 0)
     _native.fill_plainly(
         address(result),

@@ -8,48 +8,49 @@
 
 namespace histofw::hist::gpu {
 
-// Where a tile's samples lie in one array.
-class Places {
- public:
-  __device__ __forceinline__ Places(const Job& job, const Steps& steps, Tile tile) : tile_(tile) {
-    const auto index_of = [&](uint32_t flat) {
-      return steps.index(flat / job.row_length, job.columns, flat % job.row_length);
-    };
-    const auto first = static_cast<uint32_t>(tile.first);
-    if (!job.is_dense && job.plan.joined_rows != 0) {
-      for_each_item(
-          [&](uint32_t item) { indices_.at[item] = index_of(first + item * tile.stride); });
-      return;
-    }
-    const uint64_t start =
-        job.is_dense || job.rows == 1 ? tile.first * steps.sample : index_of(first);
-    const uint64_t step = tile.stride * steps.sample;
-    for_each_item([&](uint32_t item) { indices_.at[item] = start + item * step; });
-  }
+__device__ __forceinline__ uint64_t index_in(const Job& job, const Steps& steps, uint32_t flat) {
+  return steps.index(flat / job.row_length, job.columns, flat % job.row_length);
+}
 
-  // The neighbours of a point's coordinate are wanted next, so these loads may stay in the cache.
-  template <class T, class Wide = T>
-  __device__ __forceinline__ Items<Wide> load(const void* array) const {
-    Items<Wide> items;
-    for_each_item([&](uint32_t item) {
-      items.at[item] =
-          tile_.has(item) ? __ldg(static_cast<const T*>(array) + indices_.at[item]) : T{};
-    });
+// A tile's samples from one array.
+template <class T, class Wide = T>
+__device__ __forceinline__ Items<Wide> gather(const Job& job, const void* array, const Steps& steps,
+                                              Tile tile) {
+  Items<Wide> items{};
+  if (job.is_dense) {
+    const Items<T> loaded = load<T>(array, tile);
+    for_each_item([&](uint32_t item) { items.at[item] = loaded.at[item]; });
     return items;
   }
+  // The next axis may want the neighbours of these samples, so they may stay in the cache.
+  const auto first = static_cast<uint32_t>(tile.first);
+  const T* at = static_cast<const T*>(array) + index_in(job, steps, first);
+  if (job.plan.joined_rows != 0) {
+    // A thread's samples may then lie in several rows.
+#pragma unroll 1
+    for (uint32_t item = 0; item < tile_width; ++item) {
+      const uint64_t index = index_in(job, steps, first + item * tile.stride);
+      const T sample = tile.has(item) ? __ldg(static_cast<const T*>(array) + index) : T{};
+      for_each_item([&](uint32_t own) { items.at[own] = own == item ? sample : items.at[own]; });
+    }
+    return items;
+  }
+  for_each_item([&](uint32_t item) {
+    items.at[item] = tile.has(item) ? __ldg(at) : T{};
+    at += tile.stride * steps.sample;
+  });
+  return items;
+}
 
- private:
-  Tile tile_;
-  Items<uint64_t> indices_;
-};
-
-__device__ __forceinline__ Items<uint64_t> load_widened(const Rule& rule, const Places& places) {
+__device__ __forceinline__ Items<uint64_t> load_widened(const Job& job, const Rule& rule,
+                                                        Tile tile) {
   Items<uint64_t> samples;
   const auto each = [&](const auto& change) {
     for_each_item([&](uint32_t item) { samples.at[item] = change(samples.at[item]); });
   };
-  with_bits(rule.type,
-            [&](auto bits) { samples = places.load<decltype(bits), uint64_t>(rule.samples); });
+  with_bits(rule.type, [&](auto bits) {
+    samples = gather<decltype(bits), uint64_t>(job, rule.samples, rule.steps, tile);
+  });
   if (size_of(rule.type) == 8) return samples;
   if (rule.type == Type::f32) {
     each([](uint64_t bits) { return widen(bits_as<float>(static_cast<uint32_t>(bits))); });
@@ -106,7 +107,7 @@ __device__ __noinline__ inline uint32_t cell_of(const Rule& rule, uint32_t bin, 
 
 __device__ __noinline__ inline Located locate_axis(const Job& job, uint32_t axis, Tile tile) {
   const Rule& rule = job.rules[axis];
-  const Items<uint64_t> samples = load_widened(rule, Places(job, rule.steps, tile));
+  const Items<uint64_t> samples = load_widened(job, rule, tile);
   Located located = locate_widened(job, axis, samples);
   if (!rule.has_flow) return located;
   for_each_item([&](uint32_t item) {
@@ -119,16 +120,16 @@ __device__ __noinline__ inline Located locate_axis(const Job& job, uint32_t axis
 __device__ __noinline__ inline Items<uint32_t> locate_floats(const Job& job, uint32_t axis,
                                                              Tile tile) {
   const Rule& rule = job.rules[axis];
-  Items<uint32_t> items = Places(job, rule.steps, tile).load<uint32_t>(rule.samples);
+  Items<uint32_t> items = gather<uint32_t>(job, rule.samples, rule.steps, tile);
   for_each_item(
       [&](uint32_t item) { items.at[item] = ByScaling<float>(job, axis)(items.at[item]); });
   return items;
 }
 
 __device__ __noinline__ inline Items<double> gather_weights(const Job& job, Tile tile) {
-  const Places places(job, job.weights.steps, tile);
-  return job.weights.type == Type::f64 ? places.load<double>(job.weights.data)
-                                       : places.load<float, double>(job.weights.data);
+  const View& weights = job.weights;
+  return weights.type == Type::f64 ? gather<double>(job, weights.data, weights.steps, tile)
+                                   : gather<float, double>(job, weights.data, weights.steps, tile);
 }
 
 class AnyArrays {

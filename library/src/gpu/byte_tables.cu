@@ -94,6 +94,8 @@ Kernel byte_table_kernel(const Plan& plan) {
       return count_floats_in_byte_tables;
     case Input::f32_even_pairs:
       return count_in_byte_tables<TwoFloatArrays<true>>;
+    case Input::f32_points3:
+      return count_in_byte_tables<FloatPoints<3>>;
     default:
       return count_in_byte_tables<AnyArrays>;
   }

@@ -21,6 +21,8 @@ HISTOFW_KERNEL(keys_to_doubles, 1) {
 
 Kernel extremes_kernel(const Plan& plan) {
   if (plan.method == Method::keys_to_doubles) return keys_to_doubles;
+  if (plan.input == Input::f32_points2)
+    return add_weights<FloatPoints<2>, LargestKeys<ExtremeKeys>>;
   return kernel_for_floats<LargestKeys<ExtremeKeys>>(plan);
 }
 

@@ -16,14 +16,10 @@ uint64_t tiles_a_round(uint64_t tiles, uint64_t fitting) {
   return divide_up(tiles, divide_up(tiles, std::min<uint64_t>(fitting, 8192)));
 }
 
-// As if the arrays were dense.
+// For one axis, as if the arrays were dense.
 Input input_of(const Problem& problem, Method kind) {
   const Rule& x = problem.axes[0];
-  if (!problem.has_one_plain_axis()) {
-    const bool are_floats =
-        problem.axis_count == 2 && x.is_f32_even() && problem.axes[1].is_f32_even();
-    return are_floats && !problem.has_weights() ? Input::f32_even_pairs : Input::any;
-  }
+  if (!problem.has_one_plain_axis()) return Input::any;
   if (problem.centers != nullptr) return Input::any;
   if (problem.has_weights()) {
     const bool takes_values = kind == Method::sums || kind == Method::guessed_sums;
@@ -40,6 +36,20 @@ Input input_of(const Problem& problem, Method kind) {
   if (x.even.type == Type::f16) return Input::any;
   if (x.type == Type::bf16) return Input::bf16_even;
   return x.type == Type::u16 ? Input::u16_even : Input::any;
+}
+
+Input reader_for(const Problem& problem, Method kind) {
+  const uint32_t axes = problem.axis_count;
+  if (axes == 1) return problem.is_dense() ? input_of(problem, kind) : Input::any;
+  const auto suits = [](const Rule& rule) {
+    return rule.is_f32_even() && rule.steps.sample < 1U << 31;
+  };
+  if (axes > 4 || !std::ranges::all_of(problem.rules(), suits)) return Input::any;
+  if (!problem.has_weights() && axes == 2 && problem.is_dense()) return Input::f32_even_pairs;
+  const bool takes_weights = axes == 2 && problem.weights.steps.sample == 1 &&
+                             (kind == Method::sums || kind == Method::extremes);
+  if (problem.rows > 1 || (problem.has_weights() && !takes_weights)) return Input::any;
+  return std::array{Input::f32_points2, Input::f32_points3, Input::f32_points4}[axes - 2];
 }
 
 // Rows are split only as far as it takes to keep nearly all the teams of blocks busy to the end.
@@ -62,7 +72,7 @@ class Planner {
         bins_(joined_rows != 0 ? joined_rows * problem.bins() : reachable_bins(problem)),
         row_bytes_(length_ * size_of(problem.axes[0].type)) {
     plan.joined_rows = static_cast<uint32_t>(joined_rows);
-    use(joined_rows != 0 || !problem.is_dense() ? Input::any : input_of(problem, kind));
+    use(joined_rows != 0 ? Input::any : reader_for(problem, kind));
   }
 
   // Each of these gives false if its method does not suit.
@@ -120,7 +130,8 @@ class Planner {
   bool try_byte_tables() {
     const bool has_own_reader = plan.input == Input::values32 || plan.input == Input::values64 ||
                                 plan.input == Input::f32_even ||
-                                plan.input == Input::f32_even_pairs;
+                                plan.input == Input::f32_even_pairs ||
+                                plan.input == Input::f32_points3;
     if (4 * bins_ < 3 * uint64_t{room()} / 2 || size_of(problem_.axes[0].type) < 4 ||
         std::ranges::any_of(problem_.rules(), &Rule::needs_search) ||
         !find_windows(has_own_reader ? 3 : 2, [](uint64_t slots) { return slots; }) ||

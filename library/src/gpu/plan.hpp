@@ -52,6 +52,9 @@ enum class Input : uint8_t {
   f64_even,
   f32_edges,
   f32_even_pairs,
+  f32_points2,  // these three take any steps
+  f32_points3,
+  f32_points4,
   any,
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "any_arrays.cuh"
+#include "float_points.cuh"
 #include "for_each_sample.cuh"
 
 namespace histofw::hist::gpu {

@@ -128,16 +128,22 @@ class Sums : public WeightTable {
   Stage stage_{job_};
 };
 
+template <Method Kind>
+Kernel kernel_of(const Plan& plan) {
+  if (plan.input == Input::f32_points2) return add_weights<FloatPoints<2>, Sums<Kind>>;
+  return kernel_for_floats_or_values<Sums<Kind>>(plan);
+}
+
 }  // namespace
 
 Kernel sums_kernel(const Plan& plan) {
   switch (plan.method) {
     case Method::sums:
-      return kernel_for_floats_or_values<Sums<Method::sums>>(plan);
+      return kernel_of<Method::sums>(plan);
     case Method::global_sums:
-      return kernel_for_floats_or_values<Sums<Method::global_sums>>(plan);
+      return kernel_of<Method::global_sums>(plan);
     case Method::staged_sums:
-      return kernel_for_floats_or_values<Sums<Method::staged_sums>>(plan);
+      return kernel_of<Method::staged_sums>(plan);
     default:
       return add_weights<StagedValues, Sums<Method::part_sums>>;
   }

@@ -132,6 +132,12 @@ Kernel table_kernel(const Plan& plan) {
       return count_in_tables<OneArray<ByIndex, 4>>;
     case Input::f32_even_pairs:
       return count_in_tables<TwoFloatArrays<true>>;
+    case Input::f32_points2:
+      return count_in_tables<FloatPoints<2>>;
+    case Input::f32_points3:
+      return count_in_tables<FloatPoints<3>>;
+    case Input::f32_points4:
+      return count_in_tables<FloatPoints<4>>;
     default:
       return count_in_tables<AnyArrays>;
   }
