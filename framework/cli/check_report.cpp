@@ -119,7 +119,7 @@ void print_failure(const ConformanceResult& result, Tier tier, const CheckOption
           "as in a static variable.\n");
       words = options.arguments;
       words.insert(words.begin(), "check");
-    } else if (failure.record.message.find(changed_input_words) != std::string::npos) {
+    } else if (failure.record.failed_on_changed_input) {
       fmt::print(
           "\nA run changes the input at random, so the command below may sometimes pass. check "
           "always makes the same changes.\n");
@@ -181,23 +181,18 @@ std::optional<std::string> check_with_sanitizers(const Case& subject, const Chec
   return std::nullopt;
 }
 
-bool lacks_only_a_gpu(const Case& one, const Plugin::Defect& obstacle, Executor& executor) {
-  return !one.plugin->source.empty() && !is_python_name(one.plugin->path) &&
-         one.plugin->needs_gpu() && obstacle.status == Status::skipped &&
-         obstacle.message == executor.hardware().lack_of(device_ids(one.params));
-}
-
 }  // namespace
 
 CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
                               Executor& executor) {
   const Plugin& plugin = *subject.plugin;
   const Case usual = make_case(*subject.workload, plugin, subject.params, {}, {});
-  if (const auto obstacle = resolve(usual, executor.hardware()).obstacle) {
+  const Resolution resolved = resolve(usual, executor.hardware());
+  if (const auto& obstacle = resolved.obstacle) {
     const bool is_own_fault = !plugin.source.empty() && is_failure(obstacle->status);
     fmt::print("{}: {}", is_own_fault ? "FAILED" : "NOT CHECKED",
                printable_lines(obstacle->message));
-    if (lacks_only_a_gpu(usual, *obstacle, executor))
+    if (resolved.lacks_only_a_gpu && !plugin.source.empty() && !is_python_name(plugin.path))
       fmt::print("The file compiles, but it must run on a GPU to be checked.\n");
     return is_failure(obstacle->status) ? CheckOutcome::failed : CheckOutcome::not_checked;
   }

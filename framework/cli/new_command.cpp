@@ -80,6 +80,12 @@ void write_folder(const std::string& name, const Files& files) {
   }
 }
 
+// `checked` are the arguments of check.
+void print_next_steps(const std::string& name, const std::string& checked) {
+  fmt::print("{0} check {1}\n{0} --experiment {2}/experiment.yaml\n",
+             shell_word(program_invocation_name), checked, name);
+}
+
 void write_plugin(const std::string& name, const std::string& workload, bool for_cpu) {
   const char* extension = for_cpu ? "cpp" : "cu";
   Files files = filled_folder(
@@ -93,8 +99,7 @@ void write_plugin(const std::string& name, const std::string& workload, bool for
       "@INSTALLATION@", root);
   write_folder(name, files);
   print_note(fmt::format("{}/ holds a working {} plugin. To check and time it:", name, workload));
-  fmt::print("{1} check {0}/{0}.{2}\n{1} --experiment {0}/experiment.yaml\n", name,
-             shell_word(program_invocation_name), extension);
+  print_next_steps(name, fmt::format("{0}/{0}.{1}", name, extension));
 }
 
 // A shipped problem's simplest solution is its starter.
@@ -108,16 +113,13 @@ void write_solution(const std::string& name, const std::string& workload, bool f
                                                 workload, simplest, file)}});
   print_note(
       fmt::format("{}/ holds a working solution of {}. To check and time it:", name, workload));
-  fmt::print("{1} check {0}/{2} --workload {3}\n{1} --experiment {0}/experiment.yaml\n", name,
-             shell_word(program_invocation_name), file, workload);
+  print_next_steps(name, fmt::format("{}/{} --workload {}", name, file, workload));
 }
 
 void write_problem(const std::string& name) {
   write_folder(name, filled_folder(shared_files() / "templates/problem", name));
   print_note(name + "/ holds a working problem with two solutions. To check one and time both:");
-  fmt::print(
-      "{1} check {0}/serial.cpp --workload {0}/problem.cpp\n{1} --experiment {0}/experiment.yaml\n",
-      name, shell_word(program_invocation_name));
+  print_next_steps(name, fmt::format("{0}/serial.cpp --workload {0}/problem.cpp", name));
 }
 
 int write_new_folder(const Arguments& arguments) {
@@ -131,7 +133,14 @@ int write_new_folder(const Arguments& arguments) {
     write_problem(name);
     return exit_ok;
   }
-  const std::string workload = lower_cased(flags.get("workload").value_or(default_workload));
+  const std::string given = flags.get("workload").value_or(default_workload);
+  if (is_source_name(given)) {
+    throw UsageError(fmt::format(
+        "new has starters only for the problems that come with histofw. To see the function that a "
+        "solution of yours needs, run: histofw list {}",
+        printable(shell_word(given))));
+  }
+  const std::string workload = lower_cased(given);
   std::vector<std::string> shipped;
   for (const auto& [problem, sources] : shipped_solutions()) shipped.push_back(problem);
   if (std::ranges::count(shipped, workload) == 0)

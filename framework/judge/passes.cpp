@@ -115,19 +115,20 @@ void Passes::check_answer() {
   if (const auto damage = stage_.find_damage()) throw CaseEnded{Status::wrong, *damage, true};
   const auto fault = stage_.find_fault();
   if (!fault) return;
-  std::string context;
+  CaseEnded ended{Status::wrong, *fault};
   if (runs_on_these_values_ > 1) {
-    context = fmt::format(
+    ended.message = fmt::format(
         "call {} was wrong after right ones, so there is a race, or the solution does not start "
-        "from scratch in each call: ",
-        runs_);
+        "from scratch in each call: {}",
+        runs_, *fault);
   } else if (runs_ > 1 || is_on_new_values_) {
-    context = fmt::format(
-        "the answer was wrong {}{}. Look for a fault that only some values show, for a race, or "
-        "for something that is kept from an earlier call: ",
-        changed_input_words, is_on_new_values_ ? stage_.hint() : "");
+    ended.is_on_changed_input = true;
+    ended.message = fmt::format(
+        "the answer was wrong after histofw changed the input{}. Look for a fault that only some "
+        "values show, for a race, or for something that is kept from an earlier call: {}",
+        is_on_new_values_ ? stage_.hint() : "", *fault);
   }
-  throw CaseEnded{Status::wrong, context + *fault};
+  throw CaseEnded(ended);
 }
 
 }  // namespace histofw

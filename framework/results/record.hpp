@@ -16,9 +16,6 @@
 
 namespace histofw {
 
-// In the message of a case that was wrong only on the judge's new values.
-inline constexpr const char* changed_input_words = "after histofw changed the input";
-
 inline constexpr int record_format = 1;
 // The time of a solution's solve_prepare, in the records of those that have one.
 inline constexpr const char* once_phase = "solvePrepare";
@@ -133,7 +130,8 @@ struct Record {
   // These are not stored.
   std::string run;  // the folder that it was read from
   Culprit culprit = Culprit::solution;
-  std::string printed;  // by the solution and the problem
+  bool failed_on_changed_input = false;  // and not on the one that the case names
+  std::string printed;                   // by the solution and the problem
 };
 
 // False too for a record that is older than the key.

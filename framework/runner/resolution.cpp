@@ -21,6 +21,15 @@ bool gets_compiled(const Case& one, Hardware& hardware) {
                             (plugin.is_built_in && !hardware.lack_of(device_ids(one.params))));
 }
 
+// A plugin that names no placement is for the GPU, which the author of a .cpp file may not expect.
+std::string advice_on_placement(const Plugin& plugin) {
+  if (plugin.is_built_in || plugin.is_solution || plugin.source.empty() ||
+      Recipe{plugin.source}.is_cuda())
+    return {};
+  return ". If this plugin runs on the CPU, add .placement = histofw::Placement::cpu to its "
+         "HISTOFW_PLUGIN";
+}
+
 }  // namespace
 
 Placement placement_of(const std::filesystem::path& solution, const std::filesystem::path& problem,
@@ -98,8 +107,10 @@ Resolution resolve(const Case& one, Hardware& hardware) {
       result.obstacle = {Status::error, *fault};
   }
   if (result.obstacle) return result;
-  if (const auto lack = hardware.lack_of(device_ids(one.params)))
-    result.obstacle = {Status::skipped, *lack};
+  if (const auto lack = hardware.lack_of(device_ids(one.params))) {
+    result.obstacle = {Status::skipped, *lack + advice_on_placement(plugin)};
+    result.lacks_only_a_gpu = true;
+  }
   return result;
 }
 

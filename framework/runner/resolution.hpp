@@ -14,6 +14,7 @@ struct Resolution {
   std::optional<Plugin::Defect> obstacle;
   std::filesystem::path library = {};
   const Compiled* compiled = nullptr;  // unless it is a user's library
+  bool lacks_only_a_gpu = false;
 };
 
 // Compiles the case's variant of a source and its problem, if the cache lacks or has lost them.

@@ -25,6 +25,26 @@ BOOST_AUTO_TEST_CASE(shows_the_smallest_failing_input) {
   BOOST_TEST(!std::filesystem::exists(path("results")));
 }
 
+BOOST_AUTO_TEST_CASE(says_how_a_plugin_without_a_placement_gets_onto_the_cpu) {
+  BOOST_TEST(exited_with(histofw("new mine --cpu"), 0));
+  BOOST_TEST(exited_with(shell("sed -i 's/Placement::cpu/Placement::gpu/' mine/mine.cpp"), 0));
+  const Ran ran = shell("CUDA_VISIBLE_DEVICES= histofw check mine/mine.cpp");
+  BOOST_TEST(contains(ran.out, "add .placement = histofw::Placement::cpu"));
+  BOOST_TEST(contains(ran.out, "The file compiles, but it must run on a GPU"));
+}
+
+BOOST_AUTO_TEST_CASE(says_when_only_a_changed_input_shows_the_fault) {
+  write("once.cpp", R"(
+    void solve(const float* in, float* out, int rows, int cols) {
+      static const float first = in[0];
+      for (long at = 0; at < long{rows} * cols; ++at) out[at % cols * rows + at / cols] = in[at];
+      out[0] = first;
+    })");
+  const Ran ran = histofw("check once.cpp --workload transpose");
+  BOOST_TEST(exited_with(ran, 2));
+  BOOST_TEST(contains(ran.out, "A run changes the input at random"));
+}
+
 BOOST_AUTO_TEST_CASE(survives_a_crash) { failure_that_repeats("segfault", "crashed"); }
 
 BOOST_AUTO_TEST_CASE(keeps_the_failing_file) {

@@ -44,6 +44,7 @@ BOOST_AUTO_TEST_CASE(a_refusal_writes_nothing) {
   BOOST_TEST(refused_with(histofw("new all"), "CMake keeps"));
   BOOST_TEST(refused_with(histofw("new"), "takes one name"));
   BOOST_TEST(refused_with(histofw("new mine --workload histogramm"), "did you mean"));
+  BOOST_TEST(refused_with(histofw("new mine --workload Blur.cpp"), "run: histofw list Blur.cpp"));
   BOOST_TEST(shell("find . -mindepth 1").out == "./work\n./work/notes\n");
 }
 
