@@ -101,6 +101,15 @@ BOOST_AUTO_TEST_CASE(inputs_that_are_on_no_axis_never_stand_for_each_other) {
       (contains(words_of("bars-3"), ": size=256M|") && contains(words_of("bars-3"), "|256 ms|")));
 }
 
+BOOST_AUTO_TEST_CASE(a_solution_without_the_parameter_on_the_axis_is_named_too) {
+  std::vector<Record> stored = {made_up("plain", {1}), made_up("mine", {2}), made_up("mine", {3})};
+  stored[1].params["chunk"] = std::int64_t{1};
+  stored[2].params["chunk"] = std::int64_t{16};
+  store("r", stored);
+  BOOST_TEST(report_with("--chart 'x: chunk, value: kernel'") == "lines-1.svg\n");
+  for (const char* name : {"|plain|", "|mine|"}) BOOST_TEST(contains(words_of("lines-1"), name));
+}
+
 BOOST_AUTO_TEST_CASE(a_tables_baseline_gets_a_chart_of_speedups_over_bins) {
   std::vector<Record> stored = two_by_size();
   for (Record& record : stored) {

@@ -343,7 +343,9 @@ ChartPlan asked_chart_plan(const Arrangement& arrangement, ChartSpec spec, Recor
     if (spec.series.empty()) spec.series = suited.series;
     if (spec.kind.empty()) spec.kind = suited.kind;
   } else if (spec.series.empty()) {
-    spec.series = varying_among(records, arrangement.names, spec.x);
+    spec.series = varying_among(records, arrangement.names);
+    std::erase_if(spec.series,
+                  [&](const std::string& key) { return std::ranges::count(spec.x, key) > 0; });
     for (const std::string& key : arrangement.inputs) {
       const KeyList more =
           joined(spec.series, varying_among(records, {key}, joined(spec.x, spec.series)));
