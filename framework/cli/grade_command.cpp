@@ -32,11 +32,29 @@ void ask_for_attention(const GradedClass& graded) {
     print_prose(printable(
         fmt::format("note: no file of {} was graded: {}", student.submission.name, grade.message)));
   }
+  if (graded.students.size() == 1 &&
+      graded.students.front().grade.status == GradeStatus::ambiguous) {
+    print_prose(printable(fmt::format("note: if {} holds the whole class, give grade that folder",
+                                      graded.students.front().submission.name)));
+  }
   if (disturbed.empty()) return;
   print_prose(printable(fmt::format(
       "warning: the machine was busy while {} ran, so ranks and points for speed may be wrong. "
       "When it is idle, add --resume to time them again.",
       fmt::join(disturbed, ", "))));
+}
+
+// Below this, the judge's margin is as long as the run.
+void warn_of_short_times(const GradedClass& graded, const Exercise& exercise) {
+  constexpr double shortest_ms = 0.05;
+  for (const SpeedRule& rule : exercise.rules.speed) {
+    if (rule.yardstick.empty() || graded.yardsticks.at(rule.yardstick).ms >= shortest_ms) continue;
+    print_prose(printable(
+        fmt::format("warning: the yardstick {} takes under {} ms. In so short a run, a submission "
+                    "that reuses an earlier answer may not be caught. Use a larger input.",
+                    rule.yardstick, shortest_ms)));
+    return;
+  }
 }
 
 int grade_submissions(const Arguments& arguments) {
@@ -77,6 +95,7 @@ int grade_submissions(const Arguments& arguments) {
   print_note(
       fmt::format("Grades: {} (seed {})", printable((output / "grades.csv").string()), seed));
   ask_for_attention(graded);
+  warn_of_short_times(graded, exercise);
   std::set<std::string> causes;
   for (const GradedClass::Student& student : graded.students) {
     if (student.grade.status == GradeStatus::not_run) causes.insert(student.grade.message);

@@ -27,6 +27,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr double edge_case_seconds = 20;
+constexpr double enough_seconds = 10;  // after which a time is not measured again
+
+bool is_timed_by_gpu(const Case& one, const std::string& metric) {
+  return one.plugin->needs_gpu() && metric == "kernel";
+}
 
 double edge_timeout_of(const Case& one) {
   return std::min(Parameters(one.measure).real("timeout"), edge_case_seconds);
@@ -94,8 +99,7 @@ GradeStatus grade_status_of(Status status, Culprit culprit) {
 }
 
 Record time_for_grading(Executor& timer, const Case& one, const std::string& metric) {
-  constexpr double enough_seconds = 10;
-  const std::size_t most_runs = one.plugin->needs_gpu() && metric == "kernel" ? 1 : 3;
+  const std::size_t most_runs = is_timed_by_gpu(one, metric) ? 1 : 3;
   std::deque<Record> runs;
   const Record* fastest = nullptr;
   const Stopwatch since_start;
@@ -109,10 +113,11 @@ Record time_for_grading(Executor& timer, const Case& one, const std::string& met
 
 // Students are told the edge cases' seed, so it must not be that of the timed inputs.
 Examiner::Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Executor& timer,
-                   std::uint32_t seed)
+                   std::uint32_t seed, std::map<std::string, Pace> yardsticks)
     : exercise_(exercise),
       sandbox_(sandbox),
       timer_(timer),
+      yardsticks_(std::move(yardsticks)),
       check_seed_(std::stoul(checksum_of_text(std::to_string(seed)).substr(0, 4), nullptr, 16)) {}
 
 std::vector<std::string> Examiner::launcher(const Staged& staged) const {
@@ -195,6 +200,9 @@ std::size_t Examiner::check(std::vector<Case>& cases, const Staged& staged) {
                      "--seed", std::to_string(check_seed_)});
     if (const auto precision = precision_of(one.measure); precision != workload.precision)
       failed.repeat += shell_words({"--precision", precision_name(*precision)});
+    if (const auto threads = one.params.find(threads_key_name);
+        threads != one.params.end() && threads->second != Value(std::int64_t{0}))
+      failed.repeat += shell_words({"--threads", format_value(threads->second)});
     for (const auto& [name, value] : variant_of(one)) {
       if (name != compiler_flags_name)
         failed.repeat += shell_words({"--define", name + "=" + format_value(value)});
@@ -251,6 +259,47 @@ Grade Examiner::time(const std::vector<Case>& cases, const Staged& staged, const
   return grade;
 }
 
+// A shared CPU can be half as fast for seconds, with nothing to show for it in this machine's load.
+Grade Examiner::time_patiently(const std::vector<Case>& cases, const Staged& staged,
+                               const Builds& builds) {
+  constexpr int most_rounds = 4;
+  const auto pace = [&](const Grade& grade) {
+    return pace_of(grade.records, exercise_.inputs, exercise_.metric);
+  };
+  const Stopwatch since_start;
+  Grade best = time(cases, staged, builds);
+  const auto is_near = [&](const SpeedRule& rule) {
+    return nearly_meets(pace(best), rule, yardsticks_);
+  };
+  for (int round = 1;
+       round < most_rounds && since_start.seconds() < enough_seconds &&
+       best.status == GradeStatus::ok && !is_timed_by_gpu(cases.front(), exercise_.metric) &&
+       std::ranges::any_of(exercise_.rules.speed, is_near);
+       ++round) {
+    Grade again = time(cases, staged, builds);
+    if (!again.is_right() || (again.status == GradeStatus::ok && pace(again).ms < pace(best).ms))
+      best = std::move(again);
+  }
+  return best;
+}
+
+void Examiner::check_yardsticks() {
+  if (!exercise_.rules.tries_edge_cases) return;
+  timer_.set_mode(Mode::check);
+  std::set<const Plugin*> seen;
+  for (const Case& one : exercise_.yardsticks) {
+    if (one.plugin->source.empty() || !seen.insert(one.plugin).second) continue;
+    const auto failure =
+        check_conformance(one, {.seed = check_seed_, .draws_parameters = false}, timer_).failure;
+    if (!failure) continue;
+    const std::string& message = failure->record.message;
+    timer_.tell(event::Warning{printable(fmt::format(
+        "the yardstick {} fails the edge case {}, and a submission that does so gets no points: {}",
+        one.plugin->name, describe_trial(*failure), message.substr(0, message.find('\n'))))});
+  }
+  timer_.set_mode(Mode::timed);
+}
+
 Grade Examiner::examine(const Staged& staged, const Builds& all_builds) {
   const Builds builds = without_ruled_out(all_builds);
   Grade grade;
@@ -280,7 +329,7 @@ Grade Examiner::examine(const Staged& staged, const Builds& all_builds) {
     }
     require_devices(cases);
     const std::size_t checked = check(cases, staged);
-    grade = time(cases, staged, builds);
+    grade = time_patiently(cases, staged, builds);
     grade.checked = checked;
   } catch (const Grade& failure) {
     grade = failure;

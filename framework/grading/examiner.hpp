@@ -8,6 +8,7 @@
 
 #include "grading/builds.hpp"
 #include "grading/grade.hpp"
+#include "grading/standings.hpp"
 #include "runner/executor.hpp"
 
 namespace histofw {
@@ -22,7 +23,10 @@ class Examiner {
  public:
   // `timer` gives all submissions the same limits.
   Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Executor& timer,
-           std::uint32_t seed);
+           std::uint32_t seed, std::map<std::string, Pace> yardsticks = {});
+
+  // Warns of a yardstick of the teacher's own that would get no points as a submission.
+  void check_yardsticks();
 
   // Throws only for what is no fault of the submission's: UsageError and Interrupted.
   Grade examine(const Staged& staged, const Builds& all_builds);
@@ -35,12 +39,15 @@ class Examiner {
   std::size_t check(std::vector<Case>& cases, const Staged& staged);
   Grade time(const std::vector<Case>& cases, const Staged& staged, const Builds& builds);
 
+  // Times it again while it just misses a threshold.
+  Grade time_patiently(const std::vector<Case>& cases, const Staged& staged, const Builds& builds);
   std::vector<std::string> launcher(const Staged& staged) const;
   std::string without_paths(std::string text, const Staged& staged) const;
 
   const Exercise& exercise_;
   const GradingSandbox& sandbox_;
   Executor& timer_;
+  std::map<std::string, Pace> yardsticks_;
   std::uint32_t check_seed_;
 };
 

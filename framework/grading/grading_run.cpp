@@ -121,9 +121,9 @@ void time_yardsticks(GradedClass& graded, const Exercise& exercise, Executor& ti
   for (const auto& [name, records] : by_name) {
     const Pace& pace = graded.yardsticks[name] = pace_of(records, exercise.inputs, exercise.metric);
     if (pace.ms) continue;
+    const std::string fault = faults.contains(name) ? faults[name] : "it does not run every input";
     const std::string lack = printable(
-        fmt::format("the yardstick {} has no time: {}", name,
-                    faults.contains(name) ? faults[name] : "it does not run every input"));
+        fmt::format("the yardstick {} failed: {}", name, fault.substr(0, fault.find('\n'))));
     for (const SpeedRule& rule : exercise.rules.speed) {
       if (rule.yardstick == name) rule.where->fail(lack);
     }
@@ -257,7 +257,10 @@ GradedClass grade_class(const Exercise& exercise, const GradingRequest& request,
       graded.book.emplace(request.output, request.seed,
                           terms_of(exercise, request.uses_sandbox, timer.hardware()), tell);
   refuse_part_of_a_class(book, graded.students, request);
+  const bool is_first_run = book.keys().empty();
   time_yardsticks(graded, exercise, timer);
+  Examiner examiner(exercise, sandbox, timer, request.seed, graded.yardsticks);
+  if (is_first_run) examiner.check_yardsticks();
 
   const std::string bounds = bounds_of(exercise);
   const std::string teachers = state_of_shown(shown, hidden);
@@ -291,7 +294,6 @@ GradedClass grade_class(const Exercise& exercise, const GradingRequest& request,
   tell(event::Milestone{
       fmt::format("compiling {} of {} submissions", waiting.size(), teams.size())});
   const std::vector<Builds> builds = build_submissions(copies, exercise, sandbox, timer.hardware());
-  Examiner examiner(exercise, sandbox, timer, request.seed);
   for (std::size_t index = 0; index < waiting.size(); ++index) {
     const Team& team = *waiting[index];
     const Grade grade = examine_and_store(team, builds[index], examiner, book, tell);

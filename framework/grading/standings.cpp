@@ -73,4 +73,12 @@ bool meets(const Pace& pace, const SpeedRule& rule, const std::map<std::string, 
   return *pace.ms <= rule.time_ratio * *yardsticks.at(rule.yardstick).ms;
 }
 
+bool nearly_meets(const Pace& pace, const SpeedRule& rule,
+                  const std::map<std::string, Pace>& yardsticks) {
+  SpeedRule easier = rule;
+  easier.time_ratio *= 2;
+  easier.limit_share /= 2;
+  return !meets(pace, rule, yardsticks) && meets(pace, easier, yardsticks);
+}
+
 }  // namespace histofw

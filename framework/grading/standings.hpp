@@ -31,5 +31,8 @@ std::vector<int> ranks_of(std::span<const Pace> paces);
 
 // `yardsticks` has a time for each that a rule names.
 bool meets(const Pace& pace, const SpeedRule& rule, const std::map<std::string, Pace>& yardsticks);
+// Whether it misses the rule, but would meet it at twice the speed.
+bool nearly_meets(const Pace& pace, const SpeedRule& rule,
+                  const std::map<std::string, Pace>& yardsticks);
 
 }  // namespace histofw

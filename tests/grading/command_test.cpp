@@ -155,6 +155,43 @@ BOOST_AUTO_TEST_CASE(ctrl_c_keeps_the_finished_grades) {
   expect("b", "timeout");
 }
 
+BOOST_AUTO_TEST_CASE(a_submission_that_just_misses_a_threshold_is_timed_again) {
+  use_calm_clock();
+  const auto sleeping = [](const std::string& microseconds) {
+    return "#include <fcntl.h>\n#include <unistd.h>\n" +
+           transpose_that("usleep(" + microseconds + ");");
+  };
+  write("model.cpp", sleeping("1000"));
+  write("in/slow.cpp", sleeping("1900"));
+  // Each process adds a byte to the file, and the first three are slow.
+  write("count", "");
+  write("in/unlucky.cpp",
+        "#include <fcntl.h>\n#include <unistd.h>\nstatic const long earlier = [] { const int file "
+        "= open(\"" +
+            path("count").string() +
+            "\", O_WRONLY | O_APPEND); return write(file, \"x\", 1) + lseek(file, 0, SEEK_CUR) - "
+            "2; }();\n" +
+            sleeping("earlier < 3 ? 1900 : 1000"));
+  set_exercise("edgeCases: false, speed: {points: 4, yardstick: model, timeRatio: 1.5}",
+               "algorithm: model.cpp");
+  const Ran ran = grade("--noSandbox");
+  BOOST_TEST(rows["unlucky"]["points"] == "4");
+  BOOST_TEST(rows["slow"]["points"] == "0");
+  BOOST_TEST(!contains(ran.err, "Use a larger input"));
+}
+
+BOOST_AUTO_TEST_CASE(a_yardstick_that_is_too_short_or_fails_an_edge_case_gets_a_warning) {
+  use_calm_clock();
+  write("model.cpp", transpose_that("if (rows == 1) return;"));
+  write("in/class/one/a.cpp", transpose_that());
+  write("in/class/two/a.cpp", transpose_that());
+  set_exercise("speed: {points: 4, yardstick: model, timeRatio: 1.5}", "algorithm: model.cpp");
+  const Ran ran = grade("--noSandbox");
+  for (const char* part : {"model fails the edge case cols=1 rows=1", "Use a larger input",
+                           "if class holds the whole class"})
+    BOOST_TEST(contains(ran.err, part));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace histofw::test
