@@ -74,8 +74,9 @@ class TrialMaker {
     }
     ByBytes quick;
     ByBytes all;
-    for (const Sizes& sizes : candidates) {
-      const Settings input = keys_for(sizes);
+    for (Sizes& sizes : candidates) {
+      Settings input = keys_for(sizes);
+      if (!plan_for(input)) reset_a_refused_size(sizes, input);
       // Half of the trials keep the default real numbers, as do those that refuse the others.
       Settings varied = reals_.below(2) == 0 ? with_other_reals(input) : input;
       std::optional<ArrayPlan> plan = plan_for(varied);
@@ -113,6 +114,18 @@ class TrialMaker {
         input.emplace(key.name, key.choices[random_.below(key.choices.size())]);
     }
     return input;
+  }
+
+  // A problem that takes only a few values of one size must still get edge cases of the others.
+  void reset_a_refused_size(Sizes& sizes, Settings& input) const {
+    for (std::size_t key = 0; key < sizes.size() && sizes.size() > 1; ++key) {
+      Settings other = input;
+      other[size_keys_[key].name] = defaults_[key];
+      if (held_.contains(size_keys_[key].name) || !plan_for(other)) continue;
+      sizes[key] = defaults_[key];
+      input = other;
+      return;
+    }
   }
 
   Settings with_other_reals(Settings input) {

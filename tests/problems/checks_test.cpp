@@ -194,6 +194,13 @@ BOOST_AUTO_TEST_CASE(check_shows_the_smallest_sizes_that_fail) {
   BOOST_TEST(exited_with(shell(ran.out.substr(ran.out.rfind("\nhistofw ") + 1)), 2));
 }
 
+BOOST_AUTO_TEST_CASE(a_size_that_must_have_one_value_leaves_the_edge_cases_of_the_others) {
+  write_problem(relu, "setup.require(setup.size(\"radius\", 20) == 20, \"radius must be 20\");");
+  write("a.cpp", solve("if (length != 1) " + relu));
+  BOOST_TEST(
+      contains(histofw("check a.cpp --workload p.cpp").out, "failing input: length=1 radius=20"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace histofw::test
