@@ -279,8 +279,13 @@ class Measurement {
     made.total_ms = median_of(times_["total"]);
     // Copies and dozens of launches are slower after a freeze.
     if (is_on_gpu_) made.cold_host_ms = std::max(made.cold_host_ms, 0.2);
-    // A repeat finds its data in the caches, unless they are emptied as a GPU's is.
     constexpr double uncached_bytes_per_ms = 5e6;
+    // The copy of a large answer is slower just after the judge has overwritten its place.
+    if (is_on_gpu_) {
+      made.cold_host_ms += std::min({median_of(times_["finalize"]) / 2,
+                                     bench_.handout.output_bytes / uncached_bytes_per_ms, 3.0});
+    }
+    // A repeat finds its data in the caches, unless they are emptied as a GPU's is.
     const double cached_bytes = std::min(bench_.handout.bytes(), last_level_cache_bytes());
     // A run that is not gated also waits for the card to come back from the judge.
     made.first_run_ms = is_cold_ && runs_.were_gated() && runs_.events_cover_run()
