@@ -86,6 +86,15 @@ bool names_member(const ParsedFlags::Given& flag, const Catalog& catalog) {
          std::ranges::none_of(catalog.workloads, has_it);
 }
 
+// Solutions are found before the flags are read, and that fails with the wrong problem.
+void refuse_misspelt_workload(const Arguments& arguments) {
+  if (!peek_flag(arguments, "workload").empty()) return;
+  for (const std::string& word : arguments) {
+    if (word.starts_with("--") && near_name(word.substr(2, word.find('=') - 2), {"workload"}))
+      throw UsageError(fmt::format("unknown flag {}; did you mean '--workload'?", in_quotes(word)));
+  }
+}
+
 Layer overrides_from(const ParsedFlags& parsed, const std::vector<Flag>& own_flags,
                      const Catalog& catalog) {
   Layer overrides;
@@ -327,7 +336,12 @@ CaseArguments::CaseArguments(const Arguments& arguments, const std::vector<Flag>
     for (Plugin& plugin : catalog.plugins) add_keys(plugin, variables);
     experiment = expand_experiment(document, folder, overrides, catalog);
   };
-  discover(true);
+  try {
+    discover(true);
+  } catch (const UsageError&) {
+    refuse_misspelt_workload(arguments);
+    throw;
+  }
   if (const auto workload = workload_of_sources(needs, catalog)) {
     document.top.workload = command_line_text(*workload);
     discover(true);

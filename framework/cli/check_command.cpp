@@ -77,9 +77,21 @@ Settings held_keys(const Arguments& arguments, const Workload& workload) {
   for (const Key& key : keys) {
     const auto text = parsed.get(key.name());
     const bool is_own = key.name() == "seed" || same_name(key.name(), "large");
-    if (text && !is_own) held[key.name()] = key.parse(*text);
+    if (!text || is_own) continue;
+    if (text->starts_with('['))
+      throw UsageError(fmt::format("check takes one value for --{}, and no list", key.name()));
+    held[key.name()] = key.parse(*text);
   }
   return held;
+}
+
+void refuse_parameters(const ParsedFlags& flags, const Plugin& plugin) {
+  for (const ParsedFlags::Given& flag : flags.given) {
+    const Key* key = find_key(plugin.keys, flag.name);
+    if (key && !key->is_added() && !key->is_compiled())
+      throw UsageError(
+          fmt::format("check chooses the values of {0} itself; leave out --{0}", key->name()));
+  }
 }
 
 Settings measure_of(const ParsedFlags& flags, const Workload& workload) {
@@ -147,6 +159,7 @@ int check_plugin(const Arguments& arguments) {
   }
   const Workload* workload = catalog.lookup_workload(workload_name);
   if (!workload) workload = catalog.workloads.front().get();
+  if (!plugin.is_solution) refuse_parameters(flags, plugin);
   options.held = held_keys(arguments, *workload);
   const Settings added = added_params(flags, *workload, plugin);
   std::vector<Case> subjects;

@@ -105,7 +105,9 @@ void print_failure(const ConformanceResult& result, Tier tier, const CheckOption
   const ConformanceFailure& failure = *result.failure;
   fmt::print("FAILED: {}, in case {}\n{}", status_name(failure.record.status), result.passed + 1,
              printable_lines(failure.record.message));
-  const Case one = kept(failure.failed_case, failure.file);
+  Case one = kept(failure.failed_case, failure.file);
+  const std::optional<Settings>& changed = failure.record.changed_input;
+  for (const auto& [name, value] : changed.value_or(Settings())) one.input.values[name] = value;
   Arguments words = flags_that_repeat(one);
   if (failure.record.status != Status::timeout && failure.record.culprit == Culprit::solution &&
       tier == Tier::quick) {
@@ -115,14 +117,14 @@ void print_failure(const ConformanceResult& result, Tier tier, const CheckOption
     }
     if (!is_failure(Executor(Mode::check, show_event).run(one).status)) {
       fmt::print(
-          "Alone, this case passed. So there is a race, or something is kept from earlier cases, "
-          "as in a static variable.\n");
+          "Alone, this case passed. So the solution has a race, reads memory that it has not "
+          "written, or keeps something from earlier cases, as in a static variable.\n");
       words = options.arguments;
       words.insert(words.begin(), "check");
-    } else if (failure.record.failed_on_changed_input) {
+    } else if (changed && changed->empty()) {
       fmt::print(
-          "\nA run changes the input at random, so the command below may sometimes pass. check "
-          "always makes the same changes.\n");
+          "\nA run changes the input at random, so the command below may sometimes pass. To test a "
+          "fix, run check again.\n");
     }
   }
   print_repeat(one, {}, words);
@@ -136,9 +138,9 @@ bool is_pass(const ConformanceResult& result, Tier tier, const CheckOptions& opt
   }
   const auto skips = result.skipped.find(ordinary_kind);
   if (skips == result.skipped.end()) return true;
-  fmt::print("{}: it skips {} {} at its default parameters: {}\n",
+  fmt::print("{}: it skips {} {} at its default parameters: {}",
              result.passed > 0 ? "FAILED" : "NOT CHECKED", skips->second.count, ordinary_kind,
-             printable(skips->second.first_reason));
+             printable_lines(skips->second.first_reason));
   return false;
 }
 
@@ -147,8 +149,8 @@ void print_summary(const ConformanceResult& result, Tier tier) {
   std::string details;
   for (const auto& [kind, skips] : result.skipped) {
     skipped += skips.count;
-    details +=
-        fmt::format("  skipped {} with {}: {}\n", skips.count, kind, printable(skips.first_reason));
+    details += fmt::format("  skipped {} with {}: {}", skips.count, kind,
+                           printable_lines(skips.first_reason));
   }
   for (const auto& [name, text] : result.warnings)
     details += fmt::format("  warning: {}\n", printable(text));
@@ -204,9 +206,15 @@ CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
   print_summary(quick, Tier::quick);
   fmt::print("{}", *sanitized);
   // These depend on the problem's defaults, which may be too small to show a fault.
-  if (Settings sizes = quick.largest; subject.workload->is_python && sizes.size() > 1) {
+  if (Settings sizes = quick.largest; subject.workload->is_python && quick.passed > 0) {
     sizes.erase("seed");
-    fmt::print("The largest sizes tried: {}\n", printable(format_settings(sizes)));
+    if (!sizes.empty())
+      fmt::print("The largest sizes tried: {}\n", printable(format_settings(sizes)));
+    if (quick.passed == 1 && subject.workload->suite.empty()) {
+      fmt::print(
+          "No size was varied. check varies each parameter of inputs whose default is a whole "
+          "number above 3, unless a flag sets it.\n");
+    }
   }
   if (quick.passed == 0) return CheckOutcome::not_checked;
   if (!options.goes_on_to_large) return CheckOutcome::passed;

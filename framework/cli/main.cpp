@@ -63,6 +63,9 @@ Command take_command(Arguments& arguments) {
     arguments.erase(arguments.begin());
     return command;
   }
+  if (arguments.front() == "run" && !std::filesystem::exists("run"))
+    throw UsageError(
+        "running needs no command word; write histofw --workload NAME --algorithm FILE");
   const auto nearest = near_name(arguments.front(), names);
   if (nearest && !std::filesystem::exists(arguments.front())) {
     throw UsageError(fmt::format("{} is neither a command nor a file; did you mean '{}'?",

@@ -191,8 +191,7 @@ bool Compiler::look_up(const Recipe& recipe) {
   if (recipe.is_python()) {
     results_[recipe] = package_python(recipe, Cache::folder());
     if (results_[recipe].fault || recipe.defines.empty()) return true;
-    const std::set<fs::path> files = PythonTraits(recipe.source).files;
-    note_unused_defines(recipe, {files.begin(), files.end()});
+    note_unused_defines(recipe, {recipe.source});
     return true;
   }
   // Portable code for a card is the same code. For a CPU it lacks -march=native, so it serves only
@@ -312,12 +311,16 @@ Compiled Compiler::result_from(const Recipe& recipe, const CacheEntry& entry) {
 
 void Compiler::note_unused_defines(const Recipe& recipe, const std::vector<fs::path>& own_files) {
   for (const auto& define : recipe.defines) {
-    const auto names_it = [&](const fs::path& file) { return has_text(file, define.first); };
+    const auto names_it = [&](const fs::path& file) {
+      return (recipe.is_python() ? sets_constant : has_text)(file, define.first);
+    };
     if (!examined_macros_.emplace(recipe.source, define.first).second ||
         std::ranges::any_of(own_files, names_it))
       continue;
-    tell_(event::Note{fmt::format("{} does not use the macro {}",
-                                  printable(recipe.source.filename().string()), define.first)});
+    tell_(event::Note{fmt::format(
+        "{} {} {}", printable(recipe.source.filename().string()),
+        recipe.is_python() ? "has no top-level constant for --define" : "does not use the macro",
+        define.first)});
   }
 }
 

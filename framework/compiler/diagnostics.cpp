@@ -84,6 +84,8 @@ CompileFault first_fault(const std::string& output, const Recipe& recipe) {
                 "\n" + message;
     }
   }
+  if (!recipe.is_cuda() && (has(*first, "__global__") || has(*first, "__device__")))
+    message += "\nA file with CUDA in it needs the ending .cu.";
   // A library's own assertion is a mistake in its use, and no restriction that the user states.
   const bool is_assertion = is_in_own_file && (has(*first, "static assertion failed") ||
                                                has(*first, "static_assert failed"));

@@ -108,6 +108,13 @@ PythonTraits::PythonTraits(const std::filesystem::path& source) : files{source} 
   }
 }
 
+bool sets_constant(const std::filesystem::path& source, const std::string& name) {
+  const std::regex assignment(R"(^(?:\(?\w[\w\s,]*[,=]\s*|\()?)" + name + R"(\b[\w\s,:.)]*=)");
+  return std::ranges::any_of(short_lines(text_of_source(source)), [&](const std::string& line) {
+    return std::regex_search(line, assignment);
+  });
+}
+
 Compiled package_python(const Recipe& recipe, const std::filesystem::path& folder) {
   if (const auto fault = plain_text_fault(recipe.source.filename(), text_of_source(recipe.source)))
     return {CompileFault{CompileFault::Kind::error, *fault}};

@@ -19,6 +19,9 @@ struct PythonTraits {
   std::string arrays;  // "torch", "cupy" or "numpy"; empty if nothing says which it takes
 };
 
+// Whether the file assigns to `name` at its top level, which is where --define takes effect.
+bool sets_constant(const std::filesystem::path& source, const std::string& name);
+
 // Writes the manifest into `folder`.
 Compiled package_python(const Recipe& recipe, const std::filesystem::path& folder);
 

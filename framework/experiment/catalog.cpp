@@ -60,6 +60,12 @@ const Workload& Catalog::find_workload(std::string_view name) const {
   for (const auto& workload : workloads) {
     if (std::ranges::count(names, workload->name) == 0) names.push_back(workload->name);
   }
+  for (const char* ending : {".py", ".cpp"}) {
+    const std::string file = std::string(name) + ending;
+    if (std::error_code unreadable; std::filesystem::is_regular_file(file, unreadable))
+      throw UsageError(
+          fmt::format("unknown problem {}; did you mean {}?", in_quotes(name), in_quotes(file)));
+  }
   throw UsageError(fmt::format("unknown problem {}{}", in_quotes(name),
                                std::filesystem::is_directory(name)
                                    ? "; name the problem's .cpp or .py file"

@@ -30,8 +30,12 @@ std::string explain_input_key(const std::string& name, const std::vector<Subject
   for (const auto& workload : catalog.workloads) {
     if (const Key* key = find_key(workload->keys, name))
       return fmt::format(
-          "{} is an input key of the problem {}; does workload name the right problem?",
-          key->name(), workload->name);
+          "{0} is an input key of the problem {1}, and not of {2}; histofw list {2} shows the keys "
+          "of that one",
+          key->name(), workload->name,
+          subjects.front().workload->source.empty()
+              ? subjects.front().workload->name
+              : subjects.front().workload->source.filename().string());
   }
   return {};
 }

@@ -17,6 +17,14 @@
 namespace histofw {
 namespace {
 
+// Between braces, YAML takes `x:size` for one word, and the 5 of `1,5` for a key.
+const char* likely_slip(const std::string& key) {
+  if (key.find(':') != std::string::npos) return "; put a space after the colon";
+  return key.front() >= '0' && key.front() <= '9'
+             ? "; write a number with a point, as in 1.5, and a list in brackets"
+             : "";
+}
+
 constexpr std::size_t max_file_bytes = 1 << 20;
 constexpr std::size_t max_depth = 32;
 // Nodes plus characters, with aliases written out. No file within the size limit reaches this
@@ -32,7 +40,8 @@ class TreeBuilder final : public YAML::EventHandler {
     if (!root_) fail(0, "there is nothing in this file");
     if (valueless_) {
       valueless_->fail(valueless_->text.empty() ? "a value is missing"
-                                                : in_quotes(valueless_->text) + " has no value");
+                                                : in_quotes(valueless_->text) + " has no value" +
+                                                      likely_slip(valueless_->text));
     }
     return root_;
   }

@@ -27,7 +27,7 @@ class ArrayStage final : public Stage {
         new_check_(std::in_place, new_, given_check_),
         shared_(given_->plan()) {
     require_reference_to_pass(*given_);
-    if (tests_check) warnings = find_weaknesses(*given_, given_check_, new_);
+    if (tests_check) warnings = find_weaknesses(*given_, given_check_, new_, new_seed_);
     if (given_check_.could_hide_a_term() && given_->kind() == ValueKind::usual &&
         !given_->plan().has_file_values && !given_->has_data())
       kind_for_lost_terms_ = kind_that_shows_a_lost_term(*given_);
@@ -109,15 +109,13 @@ class ArrayStage final : public Stage {
     return new_check_->is_far_off({old_answer, outputs_.poison}, precision_);
   }
 
-  std::string hint() const override {
-    if (!can_time_new_values()) return "";
-    if (given_->has_data()) return " (to other values, like those of your files)";
-    if (!given_->plan().constants.empty()) return "";
-    const std::string kind =
-        new_.kind() == given_->kind()
-            ? ""
-            : fmt::format(" --{} {}", value_kind_key, value_kind_name(new_.kind()));
-    return fmt::format(" (to those of --seed {}{})", new_seed_, kind);
+  Settings keys_of_new() const override {
+    if (!can_time_new_values() || given_->has_data() || !given_->plan().constants.empty())
+      return {};
+    Settings keys = {{"seed", static_cast<std::int64_t>(new_seed_)}};
+    if (new_.kind() != given_->kind())
+      keys[value_kind_key] = std::string(value_kind_name(new_.kind()));
+    return keys;
   }
 
   void poison_output() override { outputs_.poison = shared_.poison(); }

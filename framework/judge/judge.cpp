@@ -197,7 +197,7 @@ class Judge {
       record.warnings.insert(stage.warnings.begin(), stage.warnings.end());
     } catch (const CaseEnded& ended) {
       std::tie(record.status, record.message) = std::tie(ended.status, ended.message);
-      record.failed_on_changed_input = ended.is_on_changed_input;
+      record.changed_input = ended.changed_input;
       record.warnings.clear();
       record.energy.reset();
       result.needs_new_worker |= ended.taints_worker || is_failure(ended.status);

@@ -156,7 +156,7 @@ inline auto fields(Record& it) {
   return std::tie(it.status, it.culprit, it.message, it.answer, it.warnings, it.ms, it.sections,
                   it.kernel_clock, it.judge_ms, it.confirmed, it.gated, it.facts, it.work_bytes,
                   it.work_items, it.work_unit, it.checksums["input"], it.energy, it.accuracy,
-                  it.constant_bytes, it.failed_on_changed_input);
+                  it.constant_bytes, it.changed_input);
 }
 inline auto fields(Timing& it) { return std::tie(it.median, it.samples, it.interval, it.items); }
 inline auto fields(GpuCard& it) {

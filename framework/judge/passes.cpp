@@ -122,11 +122,14 @@ void Passes::check_answer() {
         "from scratch in each call: {}",
         runs_, *fault);
   } else if (runs_ > 1 || is_on_new_values_) {
-    ended.is_on_changed_input = true;
+    std::string flags;
+    for (const auto& [name, value] :
+         ended.changed_input.emplace(is_on_new_values_ ? stage_.keys_of_new() : Settings()))
+      flags += fmt::format(" --{} {}", name, format_value(value));
     ended.message = fmt::format(
-        "the answer was wrong after histofw changed the input{}. Look for a fault that only some "
-        "values show, for a race, or for something that is kept from an earlier call: {}",
-        is_on_new_values_ ? stage_.hint() : "", *fault);
+        "the answer was wrong after histofw changed the input{}. Some values may cause an overflow "
+        "or too much rounding. Or there is a race, or something is kept from an earlier call: {}",
+        flags.empty() ? "" : " to that of" + flags, *fault);
   }
   throw CaseEnded(ended);
 }

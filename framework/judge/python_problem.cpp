@@ -126,6 +126,7 @@ PythonInput::PythonInput(const std::filesystem::path& manifest, const Settings& 
   if (made.at("onGpu").get<bool>()) device = wanted_device;
   if (device) gpu_runtime().synchronize(*device);
   made.at("call").get_to(call);
+  made.at("packed").get_to(packed);
   made.at("unreturned").get_to(unreturned);
   made.at("suite").get_to(suite);
   for (const nlohmann::json& array : made.at("arrays")) {

@@ -30,6 +30,7 @@ class PythonInput final : public Instance {
   std::vector<WorkloadInfo::SolveParameter> solve_parameters;  // for a solution in C++
   std::string call;                                            // for one in Python
   std::string suite;                                           // empty for histofw's own format
+  std::vector<std::string> packed;      // inputs whose strides a solution does not get
   std::vector<std::string> unreturned;  // inputs whose change by the reference is not checked
   std::uint32_t seed;
   std::optional<int> device;  // where the arrays lie

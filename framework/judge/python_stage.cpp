@@ -21,6 +21,12 @@ class PythonStage final : public Stage {
  public:
   PythonStage(std::unique_ptr<PythonInput> input, bool tests_check)
       : input_(std::move(input)), shared_(input_->plan), given_(*input_, input_->seed) {
+    if (!input_->packed.empty()) {
+      warnings["packed input"] = fmt::format(
+          "solutions get {} without its gaps or repeats, so a solution that ignores strides would "
+          "pass",
+          fmt::join(input_->packed, " and "));
+    }
     // No solution gets these. A fixed seed gives the same warnings in every run.
     const PythonValues other(*input_, input_->seed + 1);
     given_check_.emplace(given_, other);
@@ -81,8 +87,8 @@ class PythonStage final : public Stage {
   void choose_old() override { is_on_new_ = false; }
   void choose_new() override { is_on_new_ = true; }
   bool is_new() const override { return current().checksum() != checksum_; }
-  std::string hint() const override {
-    return fmt::format(" (to those of --seed {})", current().seed());
+  Settings keys_of_new() const override {
+    return {{"seed", static_cast<std::int64_t>(current().seed())}};
   }
 
   void poison_output() override { outputs_.poison = shared_.poison(); }

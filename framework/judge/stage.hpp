@@ -65,8 +65,8 @@ class Stage {
   virtual bool is_new() const = 0;
   // False if a solution could know the answer of the pass that is judged from an earlier process.
   virtual bool rules_out_remembering() const { return true; }
-  // How a user can have those values again, as a clause for a message; or empty.
-  virtual std::string hint() const { return {}; }
+  // The input keys with which a user can have those values again. Empty if there are none.
+  virtual Settings keys_of_new() const { return {}; }
 
   // Around a run. Those that give a number have copied to or from a GPU for so many milliseconds.
   virtual void poison_output() = 0;

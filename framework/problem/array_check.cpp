@@ -97,8 +97,8 @@ std::string ArrayCheck::advice(const ArrayComparison& comparison,
   // An error of the size that f8 allows is more likely a fault.
   if (passed && *passed < Precision::f8 && input_.kind() == ValueKind::usual) {
     text = fmt::format(
-        "\nThe answer is as exact as {}; `--precision {}` allows that. Use that flag only if the "
-        "solution computes so coarsely on purpose.",
+        "\nThe answer is only as exact as {}. A small mistake in the formula can cause that. If "
+        "the solution rounds so coarsely on purpose, `--precision {}` allows it.",
         *passed == Precision::tf32 ? "TF32" : precision_name(*passed), precision_name(*passed));
   }
   const double terms = sensitivities_.front().most_terms();

@@ -47,27 +47,37 @@ void require_reference_to_pass(const ArrayInput& input) {
 }
 
 std::map<std::string, std::string> find_weaknesses(const ArrayInput& input, const ArrayCheck& check,
-                                                   const ArrayInput& other) {
+                                                   const ArrayInput& other,
+                                                   std::uint32_t other_seed) {
   const ArrayPlan& plan = input.plan();
   ChangedAnswer answer(input);
   std::vector<std::string> passed;
   std::vector<std::string> crashed;
-  const auto expect_failure = [&](const std::string& name, const ChangedAnswer::Change& change) {
-    // A wrong answer may well crash a check that trusts its indices.
-    const std::optional<bool> outcome =
-        plan.has_own_check
-            ? value_from_child(0, [&] { return input.own_fault(answer.after(change)).empty(); })
-            : !check.is_far_off(answer.after(change), {});
+  // Nothing if it crashes, as a check that trusts its indices may well do on a wrong answer.
+  const auto passes = [&](const ChangedAnswer::Change& change) -> std::optional<bool> {
+    if (!plan.has_own_check) return !check.is_far_off(answer.after(change), {});
+    return value_from_child(0, [&] { return input.own_fault(answer.after(change)).empty(); });
+  };
+  const auto note = [&](const std::string& name, std::optional<bool> outcome) {
     if (outcome != false) (outcome ? passed : crashed).push_back(name);
+  };
+  const auto expect_failure = [&](const std::string& name, const ChangedAnswer::Change& change) {
+    note(name, passes(change));
   };
   expect_failure("zeros", [](std::size_t, Bytes values) { std::ranges::fill(values, 0); });
   expect_failure("an untouched output", [&](std::size_t array, Bytes values) {
     std::ranges::fill(values, ChangedAnswer::poison);
     std::ranges::copy(input.given(array), values.begin());
   });
-  expect_failure("another input's answer", [&](std::size_t array, Bytes values) {
-    std::ranges::copy(other.expected(array), values.begin());
-  });
+  const auto passes_answer_to = [&](const ArrayInput& one) {
+    return passes([&](std::size_t array, Bytes values) {
+      std::ranges::copy(one.expected(array), values.begin());
+    });
+  };
+  // Two means of many values are sometimes equal by chance, so one pass says little.
+  const std::optional<bool> first = passes_answer_to(other);
+  note("another input's answer",
+       first == true ? passes_answer_to(ArrayInput(input, other_seed + 1)) : first);
   for (std::size_t spoiled = 0; spoiled < plan.arrays.size(); ++spoiled) {
     if (input.expected(spoiled).empty()) continue;
     const detail::ArrayDeclaration& declared = plan.arrays[spoiled];

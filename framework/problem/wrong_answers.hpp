@@ -14,6 +14,7 @@ void require_reference_to_pass(const ArrayInput& input);
 
 // Gives a record's warnings for what wrong answers show. `other` is an input of the same shape.
 std::map<std::string, std::string> find_weaknesses(const ArrayInput& input, const ArrayCheck& check,
-                                                   const ArrayInput& other);
+                                                   const ArrayInput& other,
+                                                   std::uint32_t other_seed);
 
 }  // namespace histofw

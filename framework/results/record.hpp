@@ -130,8 +130,10 @@ struct Record {
   // These are not stored.
   std::string run;  // the folder that it was read from
   Culprit culprit = Culprit::solution;
-  bool failed_on_changed_input = false;  // and not on the one that the case names
-  std::string printed;                   // by the solution and the problem
+  // If the case failed only after the judge changed its input: the keys that give those values,
+  // which is empty if none do.
+  std::optional<Settings> changed_input;
+  std::string printed;  // by the solution and the problem
 };
 
 // False too for a record that is older than the key.

@@ -31,7 +31,7 @@ Variables variables_of(const Case& one) {
 }
 
 // Not every lost process is the solution's fault.
-void explain(const WorkerLost& lost, const Case& one, Record& record) {
+void explain(const WorkerLost& lost, const Case& one, Mode mode, Record& record) {
   std::tie(record.status, record.message) = std::tie(lost.status, lost.message);
   if (lost.culprit == Culprit::problem && lost.phase == Phase::own_check) {
     record.status = Status::error;
@@ -47,6 +47,10 @@ void explain(const WorkerLost& lost, const Case& one, Record& record) {
              lost.phase == Phase::run && lost.signal == SIGSEGV) {
     record.message +=
         "\nIn a .cu file the arrays are device memory, which only a kernel may touch.";
+  } else if (lost.signal != 0 && lost.signal != SIGKILL && mode == Mode::timed &&
+             !is_python_name(one.plugin->path)) {
+    record.message +=
+        "; to find the cause, use histofw check, or a debugger on a run with --profile";
   }
 }
 
@@ -84,7 +88,7 @@ Record Executor::run(const Case& one, const RunOptions& options) {
   try {
     if (!end) run_in_worker(one, resolution.library, options, record);
   } catch (const WorkerLost& lost) {
-    explain(lost, one, record);
+    explain(lost, one, mode_, record);
   } catch (const GpuUnavailable& reason) {
     end = {Status::skipped, fmt::format("a pinned input needs a GPU; {}", reason.what())};
   }
@@ -196,9 +200,12 @@ void Executor::run_in_worker(const Case& one, const std::filesystem::path& libra
   fields(record) = fields(result.record);
   record.input_ms = result.input.ms;
   if (!result.python.empty()) record.build["python"] = result.python;
-  if (is_timed && record.status == Status::ok && !result.python.empty() &&
-      !one.plugin->needs_gpu() && packages_of(library).contains("triton"))
-    record.warnings["interpreted"] = "Triton ran on the CPU, so the time says nothing about a GPU";
+  if (record.status == Status::ok && !result.python.empty() && !one.plugin->needs_gpu() &&
+      packages_of(library).contains("triton")) {
+    record.warnings["interpreted"] =
+        is_timed ? "Triton ran on the CPU, so the time says nothing about a GPU"
+                 : "Triton ran on the CPU, which shows no race and no error of the GPU's compiler";
+  }
   for (const std::string& note : result.input.notes) note_once(printable(note));
   if (!result.leftovers.empty()) {
     note_once(fmt::format("{} leaves {}, so its next case gets a new process", record.algorithm,

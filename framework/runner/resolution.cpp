@@ -75,7 +75,7 @@ Plugin::Defect defect_of(const CompileFault& fault, const Workload* workload) {
   return {Status::error, wanted.empty()
                              ? "the source has neither HISTOFW_PLUGIN nor a function solve"
                              : "no function solve was found. Define exactly one, outside any "
-                               "namespace and not as a template:\n  " +
+                               "namespace and not as a template.\nDeclare it as\n  " +
                                    wanted};
 }
 

@@ -68,14 +68,16 @@ std::optional<std::string> first_finding(const std::string& output) {
   return std::nullopt;
 }
 
-// UBSan's line, or AddressSanitizer's two with the first frame that has a source line of the
-// user's.
+// The first report, with the innermost source line that is not in a system header.
 std::optional<std::string> first_host_finding(const std::string& output) {
   std::istringstream lines(output);
   std::string report;
   for (std::string line; std::getline(lines, line);) {
     const auto has = [&](const char* text) { return line.find(text) != std::string::npos; };
-    if (report.empty() && has(": runtime error: ")) return line;
+    if (report.empty() && has(": runtime error: ")) {
+      if (!line.starts_with("/usr/")) return line;
+      report = line.substr(line.find("runtime error: "));
+    }
     if (report.empty() && has("ERROR: AddressSanitizer"))
       report = line.substr(line.find("Address"), line.find(" on ") - line.find("Address"));
     if (report.empty()) continue;
@@ -98,6 +100,10 @@ std::string address_sanitizer_runtime() {
   if (head.starts_with("\177ELF") || name == std::string::npos) return runtime;
   const std::size_t start = head.find_last_of(" (", name) + 1;
   return head.substr(start, head.find_first_of(" )", name) - start);
+}
+
+std::string found_nothing(std::size_t inputs) {
+  return fmt::format("found nothing on {} small input{}.", inputs, inputs == 1 ? "" : "s");
 }
 
 bool is_complete(const ProgramResult& result) {
@@ -139,8 +145,7 @@ SanitizerResult run_under_compute_sanitizer(const std::vector<std::vector<std::s
     if (!is_checked) unchecked.emplace_back(tool.finds);
   }
   if (unchecked.empty()) {
-    return {{},
-            fmt::format("compute-sanitizer found nothing on {} small inputs.", commands.size())};
+    return {{}, "compute-sanitizer " + found_nothing(commands.size())};
   }
   return {{},
           fmt::format("Not checked, because compute-sanitizer {}: {}.",
@@ -149,9 +154,9 @@ SanitizerResult run_under_compute_sanitizer(const std::vector<std::vector<std::s
 }
 
 SanitizerResult run_under_host_sanitizers(const std::vector<std::vector<std::string>>& commands) {
-  const std::vector<std::string> launcher = {"env", "HISTOFW_BARE_MEMORY=1",
-                                             "ASAN_OPTIONS=detect_leaks=0",
-                                             "LD_PRELOAD=" + address_sanitizer_runtime()};
+  const std::vector<std::string> launcher = {
+      "env", "HISTOFW_BARE_MEMORY=1", "ASAN_OPTIONS=detect_leaks=0",
+      "UBSAN_OPTIONS=print_stacktrace=1", "LD_PRELOAD=" + address_sanitizer_runtime()};
   std::vector<std::vector<std::string>> runs = commands;
   for (auto& run : runs) run.insert(run.begin(), launcher.begin(), launcher.end());
   const std::vector<ProgramResult> results =
@@ -169,8 +174,7 @@ SanitizerResult run_under_host_sanitizers(const std::vector<std::vector<std::str
   };
   return {{},
           std::ranges::all_of(results, has_run)
-              ? fmt::format("AddressSanitizer and UBSan found nothing on {} small inputs.",
-                            commands.size())
+              ? "AddressSanitizer and UBSan " + found_nothing(commands.size())
               : "Not checked, because AddressSanitizer did not run to the end: accesses out of "
                 "bounds, undefined behaviour."};
 }

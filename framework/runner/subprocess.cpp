@@ -138,15 +138,10 @@ WorkerLost Subprocess::cause_of_silence() {
                     WEXITSTATUS(status)));
   }
   const int signal = WIFEXITED(status) ? passed_on : WTERMSIG(status);
-  return lost_in(
-      phase(), Status::crashed,
-      fmt::format(
-          "signal {} ({}){}", signal, strsignal(signal),
-          signal == SIGKILL ? ", sent by hand or because memory ran out"
-          : is_python_
-              ? ""
-              : "; to find the cause, use histofw check, or a debugger on a run with --profile"),
-      signal);
+  return lost_in(phase(), Status::crashed,
+                 fmt::format("signal {} ({}){}", signal, strsignal(signal),
+                             signal == SIGKILL ? ", sent by hand or because memory ran out" : ""),
+                 signal);
 }
 
 Phase Subprocess::phase() const {

@@ -161,7 +161,7 @@ struct CaseEnded {
   std::string message;
   // The process may be damaged, so the next case needs a new worker.
   bool taints_worker = false;
-  bool is_on_changed_input = false;  // only a judge knows, so a worker does not send it
+  std::optional<Settings> changed_input = {};  // as in Record; a worker does not send it
 
   auto fields() { return std::tie(status, message, taints_worker); }
 };

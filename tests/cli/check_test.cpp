@@ -33,16 +33,48 @@ BOOST_AUTO_TEST_CASE(says_how_a_plugin_without_a_placement_gets_onto_the_cpu) {
   BOOST_TEST(contains(ran.out, "The file compiles, but it must run on a GPU"));
 }
 
-BOOST_AUTO_TEST_CASE(says_when_only_a_changed_input_shows_the_fault) {
-  write("once.cpp", R"(
+BOOST_AUTO_TEST_CASE(repeats_a_fault_of_a_changed_input_with_its_seed) {
+  write("overflows.cpp", R"(
+    #include <cmath>
     void solve(const float* in, float* out, int rows, int cols) {
-      static const float first = in[0];
-      for (long at = 0; at < long{rows} * cols; ++at) out[at % cols * rows + at / cols] = in[at];
-      out[0] = first;
+      for (long row = 0; row < rows; ++row, in += cols, out += cols) {
+        float sum = 0;
+        for (int col = 0; col < cols; ++col) sum += out[col] = std::exp(in[col]);
+        for (int col = 0; col < cols; ++col) out[col] /= sum;
+      }
     })");
-  const Ran ran = histofw("check once.cpp --workload transpose");
-  BOOST_TEST(exited_with(ran, 2));
-  BOOST_TEST(contains(ran.out, "A run changes the input at random"));
+  const Ran ran = histofw("check overflows.cpp --workload softmax");
+  BOOST_TEST(contains(ran.out, "after histofw changed the input to that of --seed"));
+  const Ran again = shell(ran.out.substr(ran.out.rfind("\nhistofw ") + 1));
+  BOOST_TEST(exited_with(again, 2));
+  BOOST_TEST(!contains(again.out, "changed the input"));
+}
+
+BOOST_AUTO_TEST_CASE(a_fault_in_a_system_header_gets_the_users_line) {
+  write("empty.cpp", R"(#include <vector>
+    void solve(const float*, float* total, unsigned long length) {
+      std::vector<float> none(length - 1);
+      *total = none[0];
+    })");
+  const Ran ran = histofw("check empty.cpp --workload sum");
+  BOOST_TEST(contains(ran.out, "empty.cpp:4"));
+  BOOST_TEST(!contains(ran.out, "use histofw check"));
+}
+
+BOOST_AUTO_TEST_CASE(a_slip_on_the_command_line_is_named) {
+  write("mine.cpp", "void solve(const float*, float*, unsigned long) {}");
+  write("blur.py", "");
+  for (const auto& [arguments, advice] : std::vector<std::pair<std::string, std::string>>{
+           {"check simd --repeatInput 2", "unknown flag"},
+           {"check serial --workload sum --length '[1, 2]'", "one value for --length"},
+           {"run mine.cpp", "no command word"},
+           {"--workload blur", "did you mean 'blur.py'"},
+           {"--workload shift --repeatInput 2", "histofw list shift"}})
+    BOOST_TEST(refused_with(histofw(arguments), advice));
+  BOOST_TEST(
+      contains(histofw("--worklaod sum --algorithm mine.cpp").err, "did you mean '--workload'"));
+  BOOST_TEST(exited_with(histofw("new counter --cpu"), 0));
+  BOOST_TEST(contains(histofw("check counter/counter.cpp --tables 2").err, "leave out --tables"));
 }
 
 BOOST_AUTO_TEST_CASE(survives_a_crash) { failure_that_repeats("segfault", "crashed"); }

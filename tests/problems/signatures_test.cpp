@@ -55,15 +55,19 @@ BOOST_AUTO_TEST_CASE(a_value_is_converted_only_if_it_stays_the_same) {
 
 BOOST_AUTO_TEST_CASE(other_integers_a_missing_const_and_the_name_solution_are_taken) {
   const std::string sizes = "unsigned long m, unsigned long n, unsigned long k)";
-  expect(flags, {{"wide.cpp", product("extern \"C\" void solution" + arrays + sizes), ""},
-                 {"bare.cpp",
-                  product("void solve(float* a, float* b, float* c, short m, long n, unsigned k)") +
-                      "void solve_setup(long m, int n, short k) { if (m + n + k != 316) throw 1; }",
-                  ""},
-                 {"both.cpp", "struct solution {};\n" + product("void solve" + arrays + sizes), ""},
-                 {"tiny.cpp", product("void solve" + arrays + "int m, unsigned char n, int k)"),
-                  "parameter 5 of solve has a type that cannot hold"},
-                 {"real.cpp", "void solve" + arrays + "float, int, int) {}", "must be 'int m'"}});
+  expect(flags,
+         {{"wide.cpp", product("extern \"C\" void solution" + arrays + sizes), ""},
+          {"bare.cpp",
+           product("void solve(float* a, float* b, float* c, short m, long n, unsigned k)") +
+               "void solve_setup(long m, int n, short k) { if (m + n + k != 316) throw 1; }",
+           ""},
+          {"both.cpp", "struct solution {};\n" + product("void solve" + arrays + sizes), ""},
+          {"tiny.cpp", product("void solve" + arrays + "int m, unsigned char n, int k)"),
+           "parameter 5 of solve has a type that cannot hold"},
+          {"real.cpp", "void solve" + arrays + "float, int, int) {}", "must be 'int m'"},
+          {"by_reference.cpp", "void solve(const float*, const float*, float&, int, int, int) {}",
+           "must be 'float* c'"},
+          {"cuda.cpp", "__global__ void kernel() {}", "the ending .cu"}});
   BOOST_TEST(records("out").at(3).status == Status::skipped);
 }
 

@@ -331,3 +331,26 @@ def test_grade_keeps_python_from_the_problem(on_cpu):
     ann, bob = on_cpu.rows("out/grades.csv")
     assert (ann["points"], bob["points"]) == ("5", "0"), ann["message"]
     assert "FileNotFoundError" in bob["message"]
+
+
+def test_an_input_that_loses_its_strides_gets_a_warning(here):
+    views = {"[:, ::2]": True, "[:, :3]": True, ".T": False, "[2:]": False}
+    for view, warns in views.items():
+        here.write(
+            "view.py",
+            f"import numpy as np\ndef inputs(): return np.random.rand(6, 8){view}\n"
+            "def reference(x): return x + 1",
+        )
+        (record,) = here.records("--workload view.py --algorithm reference")
+        assert ("packed input" in record["warnings"]) == warns, view
+    assert "No size was varied" in here.histofw("check reference --workload view.py")
+
+
+def test_a_define_that_reaches_no_constant_gets_a_note(here):
+    here.write("scale.py", SCALE)
+    starts = {"B = 1": False, "A, B = 1, 2": False, "B: int = 1": False, "BB = 1": True, "": True}
+    for start, is_noted in starts.items():
+        here.write("mine.py", f"{start}\ndef solve(x, a, B=2):\n    B = 1\n    return x * a")
+        printed = here.histofw("--workload scale.py --algorithm mine.py --samples 1 --define B=3")
+        assert ("no top-level constant for --define B" in printed) == is_noted, start
+    assert "goes after --algorithm" in here.histofw("--workload mine.py --algorithm scale.py", 1)

@@ -59,6 +59,18 @@ def test_the_interpreter_finds_a_missing_mask(on_cpu):
     assert_ends(found["store"], "error", "writes to out[5000]")
 
 
+@needs("triton")
+def test_what_the_interpreter_cannot_do_is_named(on_cpu):
+    on_cpu.write("scale.py", SCALE)
+    solutions = {
+        "narrow.py": TRITON_SCALE.replace("n) * a", "n).to(tl.bfloat16) * a"),
+        "moves.py": TRITON_SCALE.replace("empty_like(x)", "empty_like(x).cuda()"),
+    }
+    found = on_cpu.verdicts("scale.py", solutions, TRITON_INTERPRET="1")
+    assert_ends(found["narrow"], "skipped", "cannot compute in bfloat16")
+    assert_ends(found["moves"], "error", "make new tensors on their device")
+
+
 def test_kernel_bench(on_cpu):
     on_cpu.write("level2/3_Norm.py", formats.KERNEL_BENCH)
     solutions = {

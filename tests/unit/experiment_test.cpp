@@ -132,6 +132,8 @@ BOOST_AUTO_TEST_CASE(mistakes_name_their_line_and_cause) {
       {"block: 1\nblock: 2", "e.yaml:4: 'block' is given twice, on lines 3 and 4"},
       {"size: 1\ninput: {size: 2}", "size is given twice, on lines 3 and 4"},
       {"block:", "e.yaml:3: 'block' has no value"},
+      {"input: {size:1}", "'size:1' has no value; put a space after the colon"},
+      {"input: {size: 1,5}", "'5' has no value; write a number with a point"},
       {"block: []", "e.yaml:3: block is an empty list"},
       {"---\nblock: 1", "e.yaml:4: a second YAML document"},
       {"blok: 1", "e.yaml:3: unknown key 'blok'; did you mean 'block'?"},

@@ -8,8 +8,25 @@ import pickle
 from collections.abc import Sequence
 from typing import Any
 
-from .arrays import package, package_of
+from .arrays import owner, package, package_of
 from .faults import Fault
+
+
+def memory_order(array: Any) -> list[int]:
+    """Its axes, the slowest first, so that a transposed input stays transposed."""
+    kind = owner(array)
+    strides = kind.strides(array)
+    order = list(range(array.ndim))
+    if kind.dense(array) is not array and 0 not in strides:
+        order.sort(key=lambda axis: -abs(strides[axis]))
+    return order
+
+
+def loses_its_strides(array: Any) -> bool:
+    """True for a slice with gaps, and for an array that repeats its elements."""
+    kind = owner(array)
+    ordered = kind.permuted(array, memory_order(array))
+    return kind.strides(kind.dense(ordered)) != kind.strides(ordered)
 
 
 def take_apart(arguments: Any) -> tuple[bytes, list[Any], dict[int, int]]:
@@ -23,11 +40,7 @@ def take_apart(arguments: Any) -> tuple[bytes, list[Any], dict[int, int]]:
             kind = package_of(value)
             if kind is None:
                 return None
-            # A transposed input stays transposed.
-            strides = kind.strides(value)
-            order = list(range(value.ndim))
-            if kind.dense(value) is not value and 0 not in strides:
-                order.sort(key=lambda axis: -abs(strides[axis]))
+            order = memory_order(value)
             if id(value) not in indices:
                 indices[id(value)] = len(arrays)
                 originals.append(value)

@@ -9,6 +9,16 @@ from types import TracebackType
 # Of the problems and solutions that this process has loaded.
 users_folders: set[Path] = set()
 
+NO_GPU = "There is no GPU here. histofw places the inputs, so make new tensors on their device."
+# For errors that do not name their cause: what the message has in it, and what to do.
+ADVICE = [
+    (["Torch not compiled with CUDA"], NO_GPU),
+    (["Found no NVIDIA driver"], NO_GPU),
+    (["0 active drivers"], "Without a GPU, Triton cannot autotune. Pass the constants yourself."),
+    (["'NoneType'", "libdevice."], "Triton's interpreter has no libdevice. Try tl.math."),
+    (["'grid_idx'"], "Start a kernel with its grid, as in kernel[(blocks,)](x, out)."),
+]
+
 
 class Fault(Exception):
     """Ends a case with this status: error, wrong or skipped."""
@@ -36,7 +46,11 @@ def explain(error: BaseException) -> Fault:
     else:
         text = f"{type(error).__name__}: {shortened(str(error))}".removesuffix(": ")
     first, _, rest = text.partition("\n")
-    return Fault("\n".join(filter(None, [first, *users_lines(error.__traceback__), rest])))
+    message = "\n".join(filter(None, [first, *users_lines(error.__traceback__), rest]))
+    for signs, advice in ADVICE:
+        if all(sign in message for sign in signs):
+            return Fault(f"{message}\n{advice}")
+    return Fault(message)
 
 
 def shortened(text: str) -> str:

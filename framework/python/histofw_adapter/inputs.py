@@ -80,6 +80,11 @@ class Input:
             for (direction, _), (_, index, _) in directions
             if index is not None and direction != "in"
         }
+        self.packed = [
+            name
+            for name, leaf in self.named(arguments)
+            if not problem.suite and package_of(leaf) and calls.loses_its_strides(leaf)
+        ]
         del arguments
 
         self.overwritten = set(range(len(inputs)))
@@ -251,6 +256,7 @@ class Input:
             "arrays": arrays,
             "arguments": self.c_arguments(arrays, len(inputs), keys),
             "traffic": traffic,
+            "packed": self.packed,
             "unreturned": [
                 arrays[at]["name"]
                 for at in sorted(self.overwritten - self.buffers)

@@ -1,9 +1,14 @@
-"""Triton's interpreter follows any pointer. This makes it stop at one outside the tensors."""
+"""Stops Triton's interpreter where it would go on with garbage.
+
+It follows any pointer, and it computes with the bits of a bfloat16 as if they were an integer.
+"""
 
 import functools
 import importlib
 import inspect
 from typing import Any, NamedTuple
+
+from .faults import Fault
 
 
 class Tensor(NamedTuple):
@@ -56,8 +61,21 @@ class Launch:
         )
 
 
+def without_bfloat16(method: Any) -> Any:
+    def call(self: Any, operand: Any, *others: Any) -> Any:
+        if operand.dtype.scalar.is_bf16():
+            raise Fault(
+                "Triton's interpreter cannot compute in bfloat16. Convert what you load with "
+                ".to(tl.float32), or try float16, or use a GPU.",
+                "skipped",
+            )
+        return method(self, operand, *others)
+
+    return call
+
+
 @functools.cache
-def check_bounds() -> None:
+def add_checks() -> None:
     interpreter = importlib.import_module("triton.runtime.interpreter")
     launch = Launch()
     start = interpreter.GridExecutor.__call__
@@ -79,3 +97,5 @@ def check_bounds() -> None:
     builder.create_masked_load = checked(builder.create_masked_load, "reads", 0, 1)
     builder.create_masked_store = checked(builder.create_masked_store, "writes to", 0, 2)
     builder.create_atomic_rmw = checked(builder.create_atomic_rmw, "updates", 1, 3)
+    for name in ("binary_op", "unary_op", "create_dot"):
+        setattr(builder, name, without_bfloat16(getattr(builder, name)))

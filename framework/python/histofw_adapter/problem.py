@@ -40,6 +40,11 @@ class Problem:
 
     def load(self, manifest: Any) -> None:
         self.module = modules.load(self.source, {})
+        if hasattr(self.module, "solve") and not hasattr(self.module, "inputs"):
+            raise Fault(
+                f"{self.source.name} defines solve and not inputs, so it is a solution; it goes "
+                "after --algorithm"
+            )
         self.make_inputs = defined_in(self.module, "inputs")
         defined_in(self.module, "reference")
 

@@ -106,7 +106,7 @@ class Worker:
             self.function = self.load(solution, device)
             self.loaded = needs
         if is_interpreted and "triton" in sys.modules:
-            interpreter.check_bounds()
+            interpreter.add_checks()
         self.kind = package(name)
         self.addresses = [array["address"] for array in arrays]
         if self.call:

@@ -89,6 +89,11 @@ struct TypeCode<T*> {
     text.add('*');
   }
 };
+// No problem asks for a reference, so the user is shown the right declaration.
+template <class T>
+struct TypeCode<T&> {
+  static constexpr void add_to(Text& text) { text.add("reference"); }
+};
 template <>
 struct TypeCode<void> {
   static constexpr void add_to(Text& text) { text.add("void"); }
@@ -115,5 +120,7 @@ struct Caller<Next, Rest...> {
     Caller<Rest...>::call(function, addresses + 1, ready..., *static_cast<Next*>(*addresses));
   }
 };
+template <class Next, class... Rest>
+struct Caller<Next&, Rest...> : Caller<Next, Rest...> {};
 
 }  // namespace histofw::detail
