@@ -7,6 +7,7 @@
 
 #include "judge/stage.hpp"
 #include "judge/worker_link.hpp"
+#include "judge/claim.hpp"
 
 namespace histofw {
 
@@ -23,17 +24,6 @@ struct Handover {
 // The worker must have begun a case on this stage. The judge does the same work around these passes
 // as around a real one, since that leaves the caches as cold.
 Handover measure_handover(WorkerLink& worker, Stage& stage);
-
-// The medians of a case's samples.
-struct Claim {
-  double kernel_ms = 0;
-  // Set if the judge's clock also covers prepare and finalize.
-  std::optional<double> total_ms;
-  // What a kernel may lose on new values for being no repeat of the run before. Empty where the
-  // judge's clock shows that by itself.
-  std::optional<double> first_run_ms = {};
-  double cold_host_ms = 0;  // what the host's code loses by starting after a freeze
-};
 
 // Chance only ever adds to a time. So the best of several passes counts, and an honest solution
 // needs just one that is as fast as its median.

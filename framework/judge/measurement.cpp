@@ -260,38 +260,14 @@ class Measurement {
     return pass.claimed;
   }
 
-  // Python is slow after a freeze, and the gate leaves its launching out of the kernel's time. The
-  // worker's clock still shows a solution that is fast only on values that it has seen.
-  void allow_for_python(Claim& made) const {
-    made.cold_host_ms = 0.05;
-    if (!is_on_gpu_) return;
-    const double launch_ms = median_of(runs_.calls());
-    made.cold_host_ms = std::min(0.2 + 2 * launch_ms, 0.5);
-    const bool is_gpus_own = runs_.were_gated() && runs_.events_cover_run();
-    made.first_run_ms = (is_cold_ ? 0 : 0.1) + (is_gpus_own ? 0 : std::min(0.05 + launch_ms, 0.4));
-  }
-
   Claim claim() {
-    Claim made{median_of(runs_.kernel()), {}};
-    if (bench_.worker.is_python()) allow_for_python(made);
-    const auto* arrays = std::get_if<ArrayLayout>(&bench_.handout.layout);
-    if (arrays && arrays->is_on_device == is_on_gpu_) return made;
-    made.total_ms = median_of(times_["total"]);
-    // Copies and dozens of launches are slower after a freeze.
-    if (is_on_gpu_) made.cold_host_ms = std::max(made.cold_host_ms, 0.2);
-    constexpr double uncached_bytes_per_ms = 5e6;
-    // The copy of a large answer is slower just after the judge has overwritten its place.
-    if (is_on_gpu_) {
-      made.cold_host_ms += std::min({median_of(times_["finalize"]) / 2,
-                                     bench_.handout.output_bytes / uncached_bytes_per_ms, 3.0});
-    }
-    // A repeat finds its data in the caches, unless they are emptied as a GPU's is.
-    const double cached_bytes = std::min(bench_.handout.bytes(), last_level_cache_bytes());
-    // A run that is not gated also waits for the card to come back from the judge.
-    made.first_run_ms = is_cold_ && runs_.were_gated() && runs_.events_cover_run()
-                            ? 0
-                            : 0.1 + bench_.handover.ms + cached_bytes / uncached_bytes_per_ms;
-    return made;
+    const Handout& handout = bench_.handout;
+    const auto* arrays = std::get_if<ArrayLayout>(&handout.layout);
+    const bool clocks_only_run = arrays && arrays->is_on_device == is_on_gpu_;
+    return claim_of(runs_, {.is_on_gpu = is_on_gpu_, .is_python = bench_.worker.is_python(), .is_cold = is_cold_,
+      .total_ms = clocks_only_run ? std::nullopt : std::optional(median_of(times_["total"])),
+      .finalize_ms = median_of(times_["finalize"]), .handover_ms = bench_.handover.ms,
+      .cached_bytes = std::min(handout.bytes(), last_level_cache_bytes()), .output_bytes = handout.output_bytes});
   }
 
   void confirm(Passes& passes) {

@@ -38,6 +38,16 @@ BOOST_AUTO_TEST_CASE(one_quiet_pass_is_enough) {
   BOOST_TEST(!after({{19, 0, 1}, {19, 0, 1}, {19, 0, 1}}).may_be_bad_luck({1, {}}));
 }
 
+BOOST_AUTO_TEST_CASE(only_the_copy_of_a_large_answer_may_be_slower_on_new_values) {
+  RunTimes runs(Clock::wall, 0.01);
+  runs.add({.wall_ms = 0.04}, 2.75);
+  ClaimSetting setting{.is_on_gpu = true, .total_ms = 2.94, .finalize_ms = 2.75, .output_bytes = 1024};
+  BOOST_TEST(after({{3.8, 0, 1}}).doubt(claim_of(runs, setting)).has_value());
+  setting.output_bytes = 16 << 20;
+  BOOST_TEST(!after({{3.8, 0, 1}}).doubt(claim_of(runs, setting)));
+  BOOST_TEST(after({{5, 0, 1}}).doubt(claim_of(runs, setting)).has_value());
+}
+
 BOOST_AUTO_TEST_CASE(a_plugins_kernel_may_be_a_fifth_slower_on_new_values_but_not_half) {
   const Claim claim{.kernel_ms = 0.75, .total_ms = 13.3, .first_run_ms = 0};
   BOOST_TEST(!after({{13.8, 0, 1}}, false, 0.92).doubt(claim));
