@@ -216,6 +216,8 @@ CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
           "number above 3, unless a flag sets it.\n");
     }
   }
+  if (quick.passed == 0 && quick.skipped.contains(refused_kind))
+    fmt::print("To try a size that the problem takes, give it as a flag, as in a run.\n");
   if (quick.passed == 0) return CheckOutcome::not_checked;
   if (!options.goes_on_to_large) return CheckOutcome::passed;
   const ConformanceResult large = check_conformance(

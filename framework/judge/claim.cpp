@@ -20,7 +20,8 @@ void allow_for_python(Claim& claim, const RunTimes& runs, const ClaimSetting& se
   if (!setting.is_on_gpu) return;
   const double launch_ms = median_of(runs.calls());
   claim.cold_host_ms = std::min(0.2 + 2 * launch_ms, 0.5);
-  claim.first_run_ms = (setting.is_cold ? 0 : 0.1) + (is_timed_by_gpu_alone(runs) ? 0 : std::min(0.05 + launch_ms, 0.4));
+  claim.first_run_ms = (setting.is_cold ? 0 : 0.1) +
+                       (is_timed_by_gpu_alone(runs) ? 0 : std::min(0.05 + launch_ms, 0.4));
 }
 
 }  // namespace
@@ -32,11 +33,16 @@ Claim claim_of(const RunTimes& runs, const ClaimSetting& setting) {
   if (setting.is_on_gpu) {
     // Copies and dozens of launches are slower after a freeze. The copy of a large answer is slower
     // still, because the judge has just overwritten its place.
-    claim.cold_host_ms = std::max(claim.cold_host_ms, 0.2) + std::min({setting.finalize_ms / 2, setting.output_bytes / uncached_bytes_per_ms, 3.0});
+    claim.cold_host_ms =
+        std::max(claim.cold_host_ms, 0.2) +
+        std::min({setting.finalize_ms / 2, setting.output_bytes / uncached_bytes_per_ms, 3.0});
   }
   // A repeat finds its data in the caches, unless they are emptied as a GPU's is. A run that is not
   // gated also waits for the card to come back from the judge.
-  claim.first_run_ms = setting.is_cold && is_timed_by_gpu_alone(runs) ? 0 : 0.1 + setting.handover_ms + setting.cached_bytes / uncached_bytes_per_ms;
+  claim.first_run_ms =
+      setting.is_cold && is_timed_by_gpu_alone(runs)
+          ? 0
+          : 0.1 + setting.handover_ms + setting.cached_bytes / uncached_bytes_per_ms;
   return claim;
 }
 

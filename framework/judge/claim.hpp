@@ -22,7 +22,7 @@ struct Claim {
 struct ClaimSetting {
   bool is_on_gpu = false;
   bool is_python = false;
-  bool is_cold = false;  // the cache is emptied before each run
+  bool is_cold = false;                 // the cache is emptied before each run
   std::optional<double> total_ms = {};  // as in Claim
   double finalize_ms = 0;
   double handover_ms = 0;

@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
+#include "judge/claim.hpp"
 #include "judge/stage.hpp"
 #include "judge/worker_link.hpp"
-#include "judge/claim.hpp"
 
 namespace histofw {
 

@@ -264,10 +264,15 @@ class Measurement {
     const Handout& handout = bench_.handout;
     const auto* arrays = std::get_if<ArrayLayout>(&handout.layout);
     const bool clocks_only_run = arrays && arrays->is_on_device == is_on_gpu_;
-    return claim_of(runs_, {.is_on_gpu = is_on_gpu_, .is_python = bench_.worker.is_python(), .is_cold = is_cold_,
-      .total_ms = clocks_only_run ? std::nullopt : std::optional(median_of(times_["total"])),
-      .finalize_ms = median_of(times_["finalize"]), .handover_ms = bench_.handover.ms,
-      .cached_bytes = std::min(handout.bytes(), last_level_cache_bytes()), .output_bytes = handout.output_bytes});
+    return claim_of(runs_, {.is_on_gpu = is_on_gpu_,
+                            .is_python = bench_.worker.is_python(),
+                            .is_cold = is_cold_,
+                            .total_ms = clocks_only_run ? std::nullopt
+                                                        : std::optional(median_of(times_["total"])),
+                            .finalize_ms = median_of(times_["finalize"]),
+                            .handover_ms = bench_.handover.ms,
+                            .cached_bytes = std::min(handout.bytes(), last_level_cache_bytes()),
+                            .output_bytes = handout.output_bytes});
   }
 
   void confirm(Passes& passes) {

@@ -118,8 +118,8 @@ void Passes::check_answer() {
   CaseEnded ended{Status::wrong, *fault};
   if (runs_on_these_values_ > 1) {
     ended.message = fmt::format(
-        "call {} was wrong after right ones, so there is a race, or the solution does not start "
-        "from scratch in each call: {}",
+        "call {} was wrong after right ones, so there is a race or a read outside an array, or the "
+        "solution does not start from scratch in each call: {}",
         runs_, *fault);
   } else if (runs_ > 1 || is_on_new_values_) {
     std::string flags;

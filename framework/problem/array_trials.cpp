@@ -7,6 +7,7 @@
 #include <cmath>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "problem/suitable_values.hpp"
 
@@ -55,6 +56,10 @@ double other_real(const Parameter& key, Random& random) {
   return std::clamp(std::strtod(fmt::format("{:.3g}", value).c_str(), nullptr), low, high);
 }
 
+std::int64_t within_range(std::int64_t size, const Parameter& key) {
+  return std::clamp(size, std::get<std::int64_t>(key.minimum), std::get<std::int64_t>(key.maximum));
+}
+
 class TrialMaker {
  public:
   TrialMaker(const detail::ProblemEntry& problem, const Settings& held, std::uint64_t seed)
@@ -75,8 +80,10 @@ class TrialMaker {
     ByBytes quick;
     ByBytes all;
     for (Sizes& sizes : candidates) {
+      for (std::size_t key = 0; key < sizes.size(); ++key)
+        sizes[key] = within_range(sizes[key], size_keys_[key]);
       Settings input = keys_for(sizes);
-      if (!plan_for(input)) reset_a_refused_size(sizes, input);
+      if (!plan_for(input)) move_to_allowed_sizes(sizes, input);
       // Half of the trials keep the default real numbers, as do those that refuse the others.
       Settings varied = reals_.below(2) == 0 ? with_other_reals(input) : input;
       std::optional<ArrayPlan> plan = plan_for(varied);
@@ -106,7 +113,7 @@ class TrialMaker {
     Settings input = held_;
     input["seed"] = static_cast<std::int64_t>(seed_);
     for (std::size_t key = 0; key < sizes.size(); ++key)
-      input.emplace(size_keys_[key].name, std::max<Value>(sizes[key], size_keys_[key].minimum));
+      input.emplace(size_keys_[key].name, sizes[key]);
     for (const Parameter& key : other_keys_) {
       if (std::holds_alternative<bool>(key.default_value))
         input.emplace(key.name, random_.below(2) == 0);
@@ -116,15 +123,25 @@ class TrialMaker {
     return input;
   }
 
-  // A problem that takes only a few values of one size must still get edge cases of the others.
-  void reset_a_refused_size(Sizes& sizes, Settings& input) const {
-    for (std::size_t key = 0; key < sizes.size() && sizes.size() > 1; ++key) {
-      Settings other = input;
-      other[size_keys_[key].name] = defaults_[key];
-      if (held_.contains(size_keys_[key].name) || !plan_for(other)) continue;
-      sizes[key] = defaults_[key];
-      input = other;
-      return;
+  // A problem that takes few sizes must still get many trials. So each size in turn goes from its
+  // default to the first value that is taken, at or a little above the wanted one.
+  void move_to_allowed_sizes(Sizes& sizes, Settings& input) const {
+    constexpr std::int64_t farthest = 1024;
+    const Sizes wanted = std::exchange(sizes, defaults_);
+    for (std::size_t key = 0; key < sizes.size(); ++key) {
+      if (!held_.contains(size_keys_[key].name)) input[size_keys_[key].name] = sizes[key];
+    }
+    for (std::size_t key = 0; key < sizes.size(); ++key) {
+      const Parameter& declared = size_keys_[key];
+      if (held_.contains(declared.name)) continue;
+      const std::int64_t first = wanted[key];
+      for (std::int64_t size = first; size <= within_range(first + farthest, declared); ++size) {
+        input[declared.name] = size;
+        if (!plan_for(input)) continue;
+        sizes[key] = size;
+        break;
+      }
+      input[declared.name] = sizes[key];
     }
   }
 

@@ -130,7 +130,7 @@ ConformanceResult check_conformance(const Case& subject, const ConformanceOption
       if (is_failure(record.status)) result.failure = {one, trial.file, record};
       if (record.status != Status::skipped) continue;
       const bool is_large_and_ordinary = options.tier == Tier::large && trial.kind == ordinary_kind;
-      skip(record.culprit == Culprit::problem ? "inputs that the problem does not take"
+      skip(record.culprit == Culprit::problem ? refused_kind
            : draw > 0                         ? other_parameters_kind
            : is_large_and_ordinary            ? "large inputs"
                                               : trial.kind,

@@ -14,6 +14,7 @@ namespace histofw {
 
 // What a case is counted as if its parameters are not the defaults.
 inline constexpr const char* other_parameters_kind = "other parameters";
+inline constexpr const char* refused_kind = "inputs that the problem does not take";
 
 struct ConformanceFailure {
   Case failed_case;

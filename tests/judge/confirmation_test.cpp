@@ -41,7 +41,8 @@ BOOST_AUTO_TEST_CASE(one_quiet_pass_is_enough) {
 BOOST_AUTO_TEST_CASE(only_the_copy_of_a_large_answer_may_be_slower_on_new_values) {
   RunTimes runs(Clock::wall, 0.01);
   runs.add({.wall_ms = 0.04}, 2.75);
-  ClaimSetting setting{.is_on_gpu = true, .total_ms = 2.94, .finalize_ms = 2.75, .output_bytes = 1024};
+  ClaimSetting setting{
+      .is_on_gpu = true, .total_ms = 2.94, .finalize_ms = 2.75, .output_bytes = 1024};
   BOOST_TEST(after({{3.8, 0, 1}}).doubt(claim_of(runs, setting)).has_value());
   setting.output_bytes = 16 << 20;
   BOOST_TEST(!after({{3.8, 0, 1}}).doubt(claim_of(runs, setting)));

@@ -201,6 +201,25 @@ BOOST_AUTO_TEST_CASE(a_size_that_must_have_one_value_leaves_the_edge_cases_of_th
       contains(histofw("check a.cpp --workload p.cpp").out, "failing input: length=1 radius=20"));
 }
 
+BOOST_AUTO_TEST_CASE(a_refused_size_gives_way_to_the_next_that_is_taken) {
+  write_problem(relu,
+                "setup.require(length % 250 == 0 && setup.size(\"rows\", 96) % 48 == 0, \"no\");");
+  write("a.cpp", solve("length -= length % 8;" + relu));
+  BOOST_TEST(
+      contains(histofw("check a.cpp --workload p.cpp").out, "failing input: length=250 rows="));
+}
+
+BOOST_AUTO_TEST_CASE(the_largest_value_of_a_size_is_an_edge_case) {
+  write("p.cpp", R"(#include <histofw/problem.hpp>
+    void reference(float* out, int window) { *out = window; }
+    HISTOFW_PROBLEM("p", reference, [](histofw::Setup& setup) {
+      const int window = setup.size("window", 31, 1, 101);
+      return std::tuple(setup.output<float>("out", {1}), window);
+    }))");
+  write("a.cpp", "void solve(float* out, int window) { *out = window > 100 ? 100 : window; }");
+  BOOST_TEST(contains(histofw("check a.cpp --workload p.cpp").out, "window=101"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()
 
 }  // namespace histofw::test

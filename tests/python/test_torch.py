@@ -64,10 +64,12 @@ def test_what_the_interpreter_cannot_do_is_named(on_cpu):
     on_cpu.write("scale.py", SCALE)
     solutions = {
         "narrow.py": TRITON_SCALE.replace("n) * a", "n).to(tl.bfloat16) * a"),
+        "odd.py": TRITON_SCALE.replace("tl.program_id(0) * BLOCK", "tl.zeros([100], tl.int32)"),
         "moves.py": TRITON_SCALE.replace("empty_like(x)", "empty_like(x).cuda()"),
     }
     found = on_cpu.verdicts("scale.py", solutions, TRITON_INTERPRET="1")
     assert_ends(found["narrow"], "skipped", "cannot compute in bfloat16")
+    assert_ends(found["odd"], "error", "power of 2", "tl.zeros([100]")
     assert_ends(found["moves"], "error", "make new tensors on their device")
 
 

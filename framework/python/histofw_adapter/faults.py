@@ -30,11 +30,13 @@ class Fault(Exception):
 
 
 def explain(error: BaseException) -> Fault:
+    # Triton's interpreter wraps an error once for each function that it leaves.
+    lines = users_lines(error.__traceback__)
+    while type(error).__name__ == "InterpreterError" and error.__cause__:
+        error = error.__cause__
+        lines = users_lines(error.__traceback__) or lines
     if isinstance(error, Fault):
         return error
-    # Only the cause has the kernel's own line.
-    if type(error).__name__ == "InterpreterError" and error.__cause__:
-        return explain(error.__cause__)
     if isinstance(error, ModuleNotFoundError) and error.name and "." not in error.name:
         text = (
             f"the Python {sys.executable} has no package '{error.name}'; install it there, or "
@@ -46,7 +48,7 @@ def explain(error: BaseException) -> Fault:
     else:
         text = f"{type(error).__name__}: {shortened(str(error))}".removesuffix(": ")
     first, _, rest = text.partition("\n")
-    message = "\n".join(filter(None, [first, *users_lines(error.__traceback__), rest]))
+    message = "\n".join(filter(None, [first, *lines, rest]))
     for signs, advice in ADVICE:
         if all(sign in message for sign in signs):
             return Fault(f"{message}\n{advice}")
