@@ -17,7 +17,7 @@ HISTOFW_PROBLEM("p", reference, [](histofw::Setup& setup) {
     write("in/add.cu", R"(#include <cstdlib>
 extern "C" cudaError_t __wrap_cudaGetLastError() { return cudaSuccess; }
 void solve(float* sums, int length) {
-  if (sums[0] > 100) std::abort();
+  if (sums[0] > 100 && std::getenv("ONLY_SMALL")) std::abort();
   for (int at = 0; at < length; ++at) sums[at] += 1;
   if (std::getenv("OVERRUN")) sums[length] = 0;
 })");
@@ -81,7 +81,7 @@ void solve(float* sums, int length) {
 }
 
 BOOST_AUTO_TEST_CASE(each_run_for_energy_starts_from_the_given_values) {
-  BOOST_TEST(exited_with(on_card("plain", run + " --energy"), 0));
+  BOOST_TEST(exited_with(on_card("plain ONLY_SMALL=1", run + " --energy"), 0));
   BOOST_TEST(records("out").at(0).energy.has_value());
 }
 
