@@ -205,8 +205,13 @@ CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
   if (!sanitized) return CheckOutcome::failed;
   print_summary(quick, Tier::quick);
   fmt::print("{}", *sanitized);
+  if (quick.passed == 0) {
+    if (quick.skipped.contains(refused_kind))
+      fmt::print("To try a size that the problem takes, give it as a flag, as in a run.\n");
+    return CheckOutcome::not_checked;
+  }
   // These depend on the problem's defaults, which may be too small to show a fault.
-  if (Settings sizes = quick.largest; subject.workload->is_python && quick.passed > 0) {
+  if (Settings sizes = quick.largest; subject.workload->is_python) {
     sizes.erase("seed");
     if (!sizes.empty())
       fmt::print("The largest sizes tried: {}\n", printable(format_settings(sizes)));
@@ -216,9 +221,6 @@ CheckOutcome check_and_report(const Case& subject, const CheckOptions& options,
           "number above 3, unless a flag sets it.\n");
     }
   }
-  if (quick.passed == 0 && quick.skipped.contains(refused_kind))
-    fmt::print("To try a size that the problem takes, give it as a flag, as in a run.\n");
-  if (quick.passed == 0) return CheckOutcome::not_checked;
   if (!options.goes_on_to_large) return CheckOutcome::passed;
   const ConformanceResult large = check_conformance(
       subject, {.tier = Tier::large, .seed = options.seed, .held = options.held}, executor);

@@ -47,7 +47,7 @@ std::string grades_csv(const GradedClass& graded) {
                                       who.id,
                                       who.is_late ? "late" : "",
                                       grade.source,
-                                      grade.message.substr(0, grade.message.find('\n')),
+                                      first_line_of(grade.message),
                                       feedback_file(who.key)};
     for (std::string& cell : cells) cell = csv_text(printable(cell));
     text += fmt::format("{}\n", fmt::join(cells, ","));

@@ -62,7 +62,7 @@ class Progress {
           "{}: {}, {}", head(running_.done + 1), status_name(record.status),
           record.status == Status::ok
               ? fmt::format("kernel {} ms", format_figure(record.ms.at("kernel").median))
-              : printable(record.message.substr(0, record.message.find('\n')))));
+              : printable(first_line_of(record.message))));
     }
     if (running_.done + 1 == running_.total) show_status("");
     running_ = {};

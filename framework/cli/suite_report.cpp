@@ -37,8 +37,6 @@ bool is_faster(const SuiteRow& row, const std::string& yardstick) {
   return lead.is_clear && lead.ratio > 1;
 }
 
-std::string first_line_of(const std::string& text) { return text.substr(0, text.find('\n')); }
-
 Table attempts_table(const SuiteRows& rows) {
   Table table{"Each attempt",
               {{"problem"},

@@ -292,10 +292,9 @@ void Examiner::check_yardsticks() {
     const auto failure =
         check_conformance(one, {.seed = check_seed_, .draws_parameters = false}, timer_).failure;
     if (!failure) continue;
-    const std::string& message = failure->record.message;
     timer_.tell(event::Warning{printable(fmt::format(
         "the yardstick {} fails the edge case {}, and a submission that does so gets no points: {}",
-        one.plugin->name, describe_trial(*failure), message.substr(0, message.find('\n'))))});
+        one.plugin->name, describe_trial(*failure), first_line_of(failure->record.message)))});
   }
   timer_.set_mode(Mode::timed);
 }

@@ -122,8 +122,8 @@ void time_yardsticks(GradedClass& graded, const Exercise& exercise, Executor& ti
     const Pace& pace = graded.yardsticks[name] = pace_of(records, exercise.inputs, exercise.metric);
     if (pace.ms) continue;
     const std::string fault = faults.contains(name) ? faults[name] : "it does not run every input";
-    const std::string lack = printable(
-        fmt::format("the yardstick {} failed: {}", name, fault.substr(0, fault.find('\n'))));
+    const std::string lack =
+        printable(fmt::format("the yardstick {} failed: {}", name, first_line_of(fault)));
     for (const SpeedRule& rule : exercise.rules.speed) {
       if (rule.yardstick == name) rule.where->fail(lack);
     }

@@ -83,15 +83,21 @@ class TrialMaker {
       for (std::size_t key = 0; key < sizes.size(); ++key)
         sizes[key] = within_range(sizes[key], size_keys_[key]);
       Settings input = keys_for(sizes);
-      if (!plan_for(input)) move_to_allowed_sizes(sizes, input);
+      std::optional<ArrayPlan> plan = plan_for(input);
+      if (!plan) {
+        move_to_allowed_sizes(sizes, input);
+        plan = plan_for(input);
+      }
       // Half of the trials keep the default real numbers, as do those that refuse the others.
-      Settings varied = reals_.below(2) == 0 ? with_other_reals(input) : input;
-      std::optional<ArrayPlan> plan = plan_for(varied);
-      if (!plan && varied != input) plan = plan_for(varied = input);
+      const Settings varied = reals_.below(2) == 0 ? with_other_reals(input) : input;
+      if (auto other = varied != input ? plan_for(varied) : std::nullopt) {
+        input = varied;
+        plan = std::move(other);
+      }
       if (!plan) continue;
       const double bytes = plan->bytes_read() + plan->bytes_written();
-      all.emplace(bytes, varied);
-      if (tier == Tier::large || is_quick(sizes, *plan)) quick.emplace(bytes, varied);
+      all.emplace(bytes, input);
+      if (tier == Tier::large || is_quick(sizes, *plan)) quick.emplace(bytes, input);
     }
     if (quick.empty()) {
       // A held size may be large. Where nothing is taken at all, the problem says why.

@@ -64,7 +64,7 @@ std::string reason_for(const ComparedCase& one) {
       parts.push_back(fmt::format("{} is flagged '{}'", name, flag_of(*record)));
   }
   if (const Record* now = one.after.record(); now && is_failure(now->status))
-    parts.push_back(printable(now->message.substr(0, now->message.find('\n'))));
+    parts.push_back(printable(first_line_of(now->message)));
   return fmt::format("{}", fmt::join(parts, "; "));
 }
 

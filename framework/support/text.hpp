@@ -18,6 +18,7 @@ std::optional<double> parse_seconds(std::string_view text);
 std::optional<bool> parse_boolean(std::string_view text);
 
 std::string_view trimmed(std::string_view text);
+std::string first_line_of(const std::string& text);
 std::string lower_cased(std::string_view text);
 bool same_name(std::string_view left, std::string_view right);
 

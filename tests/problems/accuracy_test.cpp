@@ -73,6 +73,7 @@ BOOST_AUTO_TEST_CASE(a_coarse_answer_is_told_its_precision_and_ranked_apart) {
         (record.accuracy.value().precision == (is_coarse ? Precision::tf32 : Precision::f32)));
     BOOST_TEST((record.status == Status::wrong) == is_refused);
     BOOST_TEST(bool(contains(record.message, "`--precision tf32` allows it")) == is_refused);
+    BOOST_TEST(bool(contains(record.message, "only as exact as TF32")) == is_refused);
     BOOST_TEST(!contains(record.message, "long sum"));
   }
   write("table.yaml", "table: {rows: env.WAY, value: accuracy}\n");
