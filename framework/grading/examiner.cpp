@@ -10,11 +10,11 @@
 #include <utility>
 
 #include "experiment/added_keys.hpp"
+#include "grading/edge_cases.hpp"
 #include "results/fastest.hpp"
 #include "runner/conformance.hpp"
 #include "runner/label.hpp"
 #include "runner/resolution.hpp"
-#include "support/checksum.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/stopwatch.hpp"
@@ -74,21 +74,6 @@ void require_built(const Compiled& compiled, const Workload& workload) {
   }
 }
 
-std::string with_parameters(const std::string& input, Settings params) {
-  params.erase("devices");
-  params.erase(compiler_flags_name);
-  return params.empty() ? input : input + ", with " + format_settings(params);
-}
-
-std::string describe_trial(const ConformanceFailure& failure) {
-  Settings input = failure.failed_case.input.values;
-  input.erase("file");
-  std::string keys = with_parameters(format_settings(input), failure.failed_case.params);
-  if (!failure.file) return keys;
-  return fmt::format("{}; a file of {}: {}", keys, format_bytes(failure.file->size()),
-                     in_quotes(*failure.file));
-}
-
 }  // namespace
 
 GradeStatus grade_status_of(Status status, Culprit culprit) {
@@ -111,14 +96,13 @@ Record time_for_grading(Executor& timer, const Case& one, const std::string& met
   return *fastest;
 }
 
-// Students are told the edge cases' seed, so it must not be that of the timed inputs.
 Examiner::Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Executor& timer,
                    std::uint32_t seed, std::map<std::string, Pace> yardsticks)
     : exercise_(exercise),
       sandbox_(sandbox),
       timer_(timer),
       yardsticks_(std::move(yardsticks)),
-      check_seed_(std::stoul(checksum_of_text(std::to_string(seed)).substr(0, 4), nullptr, 16)) {}
+      check_seed_(edge_case_seed(seed)) {}
 
 std::vector<std::string> Examiner::launcher(const Staged& staged) const {
   return sandbox_.for_worker(
@@ -281,22 +265,6 @@ Grade Examiner::time_patiently(const std::vector<Case>& cases, const Staged& sta
       best = std::move(again);
   }
   return best;
-}
-
-void Examiner::check_yardsticks() {
-  if (!exercise_.rules.tries_edge_cases) return;
-  timer_.set_mode(Mode::check);
-  std::set<const Plugin*> seen;
-  for (const Case& one : exercise_.yardsticks) {
-    if (one.plugin->source.empty() || !seen.insert(one.plugin).second) continue;
-    const auto failure =
-        check_conformance(one, {.seed = check_seed_, .draws_parameters = false}, timer_).failure;
-    if (!failure) continue;
-    timer_.tell(event::Warning{printable(fmt::format(
-        "the yardstick {} fails the edge case {}, and a submission that does so gets no points: {}",
-        one.plugin->name, describe_trial(*failure), first_line_of(failure->record.message)))});
-  }
-  timer_.set_mode(Mode::timed);
 }
 
 Grade Examiner::examine(const Staged& staged, const Builds& all_builds) {

@@ -25,9 +25,6 @@ class Examiner {
   Examiner(const Exercise& exercise, const GradingSandbox& sandbox, Executor& timer,
            std::uint32_t seed, std::map<std::string, Pace> yardsticks = {});
 
-  // Warns of a yardstick of the teacher's own that would get no points as a submission.
-  void check_yardsticks();
-
   // Throws only for what is no fault of the submission's: UsageError and Interrupted.
   Grade examine(const Staged& staged, const Builds& all_builds);
 

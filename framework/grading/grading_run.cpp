@@ -8,6 +8,7 @@
 
 #include "grading/archives.hpp"
 #include "grading/disk_room.hpp"
+#include "grading/edge_cases.hpp"
 #include "grading/examiner.hpp"
 #include "results/fastest.hpp"
 #include "support/build_info.hpp"
@@ -259,8 +260,8 @@ GradedClass grade_class(const Exercise& exercise, const GradingRequest& request,
   refuse_part_of_a_class(book, graded.students, request);
   const bool is_first_run = book.keys().empty();
   time_yardsticks(graded, exercise, timer);
+  if (is_first_run) check_yardsticks(exercise, timer, request.seed);
   Examiner examiner(exercise, sandbox, timer, request.seed, graded.yardsticks);
-  if (is_first_run) examiner.check_yardsticks();
 
   const std::string bounds = bounds_of(exercise);
   const std::string teachers = state_of_shown(shown, hidden);
